@@ -1,0 +1,1 @@
+"""Sentence pairing, word links and ITG biparsing."""

@@ -1,0 +1,1 @@
+"""Editor features, on text and offsets."""

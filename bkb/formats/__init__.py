@@ -1,0 +1,1 @@
+"""Translators' files, read and edited."""

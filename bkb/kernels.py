@@ -1,0 +1,31 @@
+"""How numba kernels are declared, and the arrays that they work on."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Bytes = NDArray[np.uint8]
+Shorts = NDArray[np.int16]
+Ints = NDArray[np.int32]
+Floats = NDArray[np.float32]
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use and cache on disk. Other threads keep running during a call."""
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def inner(function: Function) -> Function:
+    """A kernel that allocates nothing and returns no array, for use in hot loops.
+
+    Without numba's runtime it counts no references, which would cost an atomic operation for each
+    array in each argument at each call.
+    """
+    options: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))

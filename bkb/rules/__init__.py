@@ -1,0 +1,1 @@
+"""The sources of rules, one module each."""

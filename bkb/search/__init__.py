@@ -1,0 +1,1 @@
+"""Fuzzy matches, concordance and terms."""

@@ -1,0 +1,1 @@
+"""The SQLite record, and the memory-mapped arrays derived from it."""

@@ -1,0 +1,1 @@
+"""Trees over sentences and their correspondences."""

@@ -1,0 +1,1 @@
+"""Languages, tokens, stems and inline codes."""

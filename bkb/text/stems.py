@@ -1,0 +1,26 @@
+"""What the inflected forms of a word have in common."""
+
+from functools import cache, lru_cache
+
+from simplemma import Lemmatizer
+from simplemma.strategies import DefaultStrategy
+from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+from bkb.text.languages import Language
+
+# The Malay dictionary knows few verbs with prefixes; the Indonesian one knows most.
+_DICTIONARIES = {"ms": ("ms", "id"), "no": ("nb",), "sr": ("hbs",), "hr": ("hbs",), "bs": ("hbs",)}
+
+
+@lru_cache(maxsize=2**16)
+def stem(key: str, language: Language) -> str:
+    """The folded lemma of a token's key, or the key itself where none is known."""
+    dictionaries = _DICTIONARIES.get(language.code, (language.code,))
+    if dictionaries[0] not in SUPPORTED_LANGUAGES or not key[:1].isalpha():
+        return key
+    return language.fold(_lemmatizer().lemmatize(key, dictionaries))
+
+
+@cache
+def _lemmatizer() -> Lemmatizer:
+    return Lemmatizer(cache_max_size=0, lemmatization_strategy=DefaultStrategy(low_memory=True))

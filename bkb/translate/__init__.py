@@ -1,0 +1,1 @@
+"""From rules to drafts and ghost text."""
