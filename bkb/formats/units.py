@@ -1,0 +1,60 @@
+"""What reading a memory or a glossary gives."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+from bkb.text.languages import Language
+
+
+class Kind(StrEnum):
+    EXAMPLE = "example"
+    TERM = "term"
+
+
+class Unit(NamedTuple):
+    """A translation that is fit to learn from. Its texts hold markers for their inline codes."""
+
+    source: str
+    target: str
+    line: int  # from 1; the row in a spreadsheet, the message in an MO file
+    context: str = ""  # what tells homonyms apart, such as msgctxt
+    date: int | None = None  # seconds since the epoch
+    codes: str = ""  # what the markers stand for, as JSON to store and hand back on export
+    kind: Kind = Kind.EXAMPLE
+
+
+class Skipped(NamedTuple):
+    """A unit that was left out. Reasons come from a small set, so they can be counted."""
+
+    line: int
+    reason: str
+
+
+class Notice(NamedTuple):
+    """A warning about a file that was read all the same."""
+
+    line: int
+    message: str
+
+
+Reading = Iterator[Unit | Skipped | Notice]
+
+
+class Declared(NamedTuple):
+    """The languages that a file's header or name gives."""
+
+    source: Language | None = None
+    targets: tuple[Language, ...] = ()
+    source_is_assumed: bool = False  # gettext catalogs seldom name theirs
+
+    @property
+    def target(self) -> Language | None:
+        return self.targets[0] if self.targets else None
+
+
+class Glossary(NamedTuple):
+    """Says that a file holds terms, and where, if its header row does not."""
+
+    sheet: str | None = None
+    columns: tuple[str, str] | None = None  # source and target: a heading, a letter or a number
