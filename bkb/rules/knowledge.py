@@ -1,0 +1,33 @@
+"""All that the sources of rules draw on, for one direction of one bank."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from bkb.align.words import LinkModel
+from bkb.kernels import Floats
+from bkb.store.corpus import Corpus
+from bkb.text.tokens import Token
+
+Derived = TypeVar("Derived")
+
+
+@dataclass(frozen=True, eq=False)
+class Knowledge:
+    corpus: Corpus
+    link_model: LinkModel  # always in the bank's own direction
+    folder: Path | None = None  # for what is mined outside a build
+    _derived: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False)
+
+    def derived(self, make: Callable[["Knowledge"], Derived]) -> Derived:
+        """What `make` gives, made once. It must allow for examples being added and hidden."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        return cast(Derived, self._derived[make])
+
+    def link_scores(self, source: Sequence[Token], target: Sequence[Token]) -> Floats:
+        """How likely each source token is to translate each target token."""
+        if self.corpus.view.is_reversed:
+            return self.link_model.scores(target, source).T.copy()
+        return self.link_model.scores(source, target)

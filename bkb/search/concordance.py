@@ -1,0 +1,115 @@
+"""Where a phrase occurs, grouped by how it was translated."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from bkb.align.links import Link
+from bkb.kernels import Ints
+from bkb.search.query import Query
+from bkb.store.corpus import Corpus
+from bkb.text.tokens import Kind, Token
+
+DOUBTFUL = 0.5  # a link below this confidence is not shown
+MOST_READ = 300  # the newest occurrences; counts for a commoner phrase are scaled from them
+GAP_MARK = " … "
+
+
+@dataclass(frozen=True, slots=True)
+class Occurrence:
+    example: int
+    source: range  # token positions in the example
+    target: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Rendering:
+    text: str  # empty where the phrase has no counterpart
+    count: int
+    occurrences: list[Occurrence]  # newest first
+
+
+def concordance(corpus: Corpus, phrase: str) -> list[Rendering]:
+    """Renderings of a source phrase, commonest first. Other inflections serve if it is absent.
+
+    To search the target side, pass the reversed corpus.
+    """
+    query = Query(corpus.source, phrase)
+    if not query.tokens:
+        return []
+    places = _visible(corpus, _verbatim(corpus, query))
+    if not len(places):
+        places = _visible(corpus, _inflected(corpus, query))
+    read = np.sort(places)[::-1][:MOST_READ].tolist()
+    groups: dict[str, list[tuple[str, Occurrence]]] = defaultdict(list)
+    for place in read:
+        occurrence = _occurrence(corpus, place, len(query.tokens))
+        text = _wording(corpus, occurrence)
+        groups[corpus.target.language.fold(text)].append((text, occurrence))
+    renderings = [
+        Rendering(
+            Counter(text for text, _ in group).most_common(1)[0][0],
+            round(len(group) * len(places) / len(read)),
+            [occurrence for _, occurrence in group],
+        )
+        for group in groups.values()
+    ]
+    return sorted(renderings, key=lambda rendering: (not rendering.text, -rendering.count))
+
+
+def counterparts(links: list[Link], source: range) -> tuple[int, ...]:
+    """The target tokens that some source tokens are linked to, doubtful links aside."""
+    sure = (link for link in links if link.confidence >= DOUBTFUL)
+    return tuple(sorted({link.target for link in sure if link.source in source}))
+
+
+def _visible(corpus: Corpus, places: Ints) -> Ints:
+    return places[~corpus.view.hidden[corpus.source.view.owners[places]]]  # type: ignore[no-any-return]
+
+
+def _verbatim(corpus: Corpus, query: Query) -> Ints:
+    return _with_its_placeables(corpus, query, corpus.source.occurrences(query.words))
+
+
+def _inflected(corpus: Corpus, query: Query) -> Ints:
+    side, view = corpus.source, corpus.source.view
+    firsts = side.vocabulary.words_with_stem(query.stems[0])
+    found = [side.occurrences(word) for word in firsts[:, None]]
+    places = np.concatenate([np.zeros(0, np.int32), *found])
+    for offset, stem in enumerate(query.stems):
+        places = places[view.stem_of[view.words[places + offset]] == stem]
+    return _with_its_placeables(corpus, query, places)
+
+
+def _with_its_placeables(corpus: Corpus, query: Query, places: Ints) -> Ints:
+    """The index masks numbers and URLs, but whoever looks one up means that very one."""
+    for offset, token in enumerate(query.tokens):
+        if _is_meant_literally(token):
+            places = places[corpus.source.view.forms[places + offset] == query.forms[offset]]
+    return places
+
+
+def _is_meant_literally(token: Token) -> bool:
+    return token.kind in (Kind.NUMBER, Kind.URL)
+
+
+def _occurrence(corpus: Corpus, place: int, length: int) -> Occurrence:
+    example = int(corpus.source.view.owners[place])
+    start = place - corpus.source.places(example).start
+    source = range(start, start + length)
+    return Occurrence(example, source, counterparts(corpus.links(example), source))
+
+
+def _wording(corpus: Corpus, occurrence: Occurrence) -> str:
+    """The linked words, with unlinked ones between them; other words leave a gap."""
+    if not occurrence.target:
+        return ""
+    first, low = corpus.target.places(occurrence.example).start, corpus.target.view.low
+    between = range(occurrence.target[0], occurrence.target[-1] + 1)
+    runs = groupby(between, lambda token: token in occurrence.target or low[first + token] < 0)
+    kept = [list(run) for belongs, run in runs if belongs]
+    return GAP_MARK.join(
+        corpus.target.phrase(slice(first + run[0], first + run[-1] + 1)) for run in kept
+    )
