@@ -1,6 +1,8 @@
 """The segments of an open document, and where they stand in it. Offsets count code points."""
 
+import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable
 from enum import Enum, auto
 from operator import attrgetter
 from typing import NamedTuple
@@ -103,3 +105,33 @@ class Segment(NamedTuple):
     @property
     def needs_work(self) -> bool:
         return self.state in (State.OPEN, State.DRAFT)
+
+
+def read_passage(
+    text: str, start: int, stop: int, escape: re.Pattern[str], meaning: Callable[[str], str]
+) -> Passage:
+    """The passage `text[start:stop]`, in a format where one pattern finds every escape."""
+    if not escape.search(text, start, stop):
+        return Passage(text[start:stop], start, stop)
+    found = escape.finditer(text, start, stop)
+    return build_passage(text, start, stop, ((*each.span(), meaning(each[0])) for each in found))
+
+
+def build_passage(
+    text: str, start: int, stop: int, stretches: Iterable[tuple[int, int, str]]
+) -> Passage:
+    """The passage `text[start:stop]`, given the start, stop and meaning of each escape in it."""
+    pieces: list[str] = []
+    escapes: list[Escape] = []
+    done, length = start, 0
+    for raw_start, raw_stop, meaning in stretches:
+        pieces += text[done:raw_start], meaning
+        text_start = length + raw_start - done
+        done, length = raw_stop, text_start + len(meaning)
+        escapes.append(Escape(text_start, length, raw_start - start, raw_stop - start))
+    pieces.append(text[done:stop])
+    return Passage("".join(pieces), start, stop, tuple(escapes))
+
+
+def missing_passage(offset: int) -> Passage:
+    return Passage("", offset, offset, exists=False)

@@ -1,5 +1,6 @@
 """What reading a memory or a glossary gives."""
 
+import json
 from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
@@ -22,6 +23,10 @@ class Unit(NamedTuple):
     date: int | None = None  # seconds since the epoch
     codes: str = ""  # what the markers stand for, as JSON to store and hand back on export
     kind: Kind = Kind.EXAMPLE
+
+    def reversed(self) -> "Unit":
+        codes = self.codes and json.dumps(json.loads(self.codes)[::-1], ensure_ascii=False)
+        return self._replace(source=self.target, target=self.source, codes=codes)
 
 
 class Skipped(NamedTuple):

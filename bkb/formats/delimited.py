@@ -1,0 +1,220 @@
+"""CSV, TSV and OmegaT glossaries."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from bkb.formats.columns import Hints, Layout, find_layout, is_fuzzy, layout_from_header
+from bkb.formats.document import Status
+from bkb.formats.fitness import is_blank, state_of
+from bkb.formats.limits import MAX_CELL_LINES
+from bkb.formats.lines import BOM
+from bkb.formats.segments import Passage, Segment, missing_passage, read_passage
+from bkb.formats.syntax import HEAD_ENTRIES, Entry, Syntax
+from bkb.formats.units import Declared
+from bkb.text.codes import without_codes
+
+TAB = "\t"
+# A spreadsheet would run such a cell as a formula, unless an apostrophe comes first.
+FORMULA = r"'*[=+\-@]"
+
+_DELIMITERS = (TAB, ";", ",", "|")  # the less likely in prose, the earlier
+_QUOTED = rf'"(?:[^"\r\n]++|"")*+(?:(?:\r\n?|\n)(?:[^"\r\n]++|"")*+){{0,{MAX_CELL_LINES - 1}}}+"'
+# TSV is as often written without quoting as with it. Quotes count there only where they have a job:
+# around doubled quotes, a guarded formula, or tabs or line ends (both at once are several rows).
+_HAS_JOB = rf"""(?="(?:[^"\t]*+""|"|'{FORMULA}|[^"\t\r\n]*+(?:\t[^"\r\n]*+|[\r\n][^"\t]*+)"))"""
+_QUOTED_ESCAPE = re.compile(r'""|\r\n?')
+
+
+class Cell(NamedTuple):
+    start: int  # of its spelling, with any quotes
+    stop: int
+    value: Passage
+
+    @property
+    def is_quoted(self) -> bool:
+        return self.value.start != self.start
+
+
+@dataclass(frozen=True)
+class Dialect:
+    delimiter: str
+    quotes_freely: bool = True  # whether quotes may surround a cell that needs none
+
+    def split(self, text: str) -> list[str]:
+        return self._row.findall(text)
+
+    def cells(self, row: str) -> list[Cell]:
+        cells: list[Cell] = []
+        position = len(BOM) if row.startswith(BOM) else 0
+        while found := self._cell.match(row, position):
+            cells.append(Cell(position, found.end(), self._value(row, found)))
+            position = found.end() + 1
+            if not row.startswith(self.delimiter, found.end()):
+                break
+        return cells
+
+    def head(self, text: str) -> list[list[Cell]]:
+        return [self.cells(row[0]) for row in islice(self._row.finditer(text), HEAD_ENTRIES)]
+
+    def spell(self, text: str) -> str:
+        """A whole cell, in quotes if it needs them."""
+        needs_quotes = text.startswith('"') or self.unquotable.search(text)
+        return quoted(text) if needs_quotes else text
+
+    @cached_property
+    def unquotable(self) -> re.Pattern[str]:
+        """What cannot stand in a cell without quotes."""
+        quote = '"' if self.quotes_freely else ""
+        return re.compile(rf"[{self.delimiter}{quote}\r\n]")
+
+    @cached_property
+    def _cell(self) -> re.Pattern[str]:
+        padding = "" if self.delimiter == TAB else " *+"
+        condition = "" if self.quotes_freely else _HAS_JOB
+        rest = rf"[^{self.delimiter}\r\n]"
+        return re.compile(rf"{padding}{condition}({_QUOTED}){padding}(?!{rest})|{rest}*+")
+
+    @cached_property
+    def _row(self) -> re.Pattern[str]:
+        cell = "(?>" + self._cell.pattern.replace(f"({_QUOTED})", _QUOTED) + ")"
+        return re.compile(rf"(?=[\s\S]){BOM}?{cell}(?:[{self.delimiter}]{cell})*+(?:\r\n?|\n)?")
+
+    def _value(self, row: str, found: re.Match[str]) -> Passage:
+        if found[1] is None:
+            return Passage(found[0], *found.span())
+        start, stop = found.start(1) + 1, found.end(1) - 1
+        if self.delimiter == TAB and re.match(f"\"'{FORMULA}", found[1]):
+            start += 1
+        return read_passage(
+            row, start, stop, _QUOTED_ESCAPE, lambda raw: '"' if raw == '""' else "\n"
+        )
+
+
+_DIALECTS = [Dialect(delimiter, delimiter != TAB) for delimiter in _DELIMITERS]
+_QUOTING_TSV = Dialect(TAB)
+
+
+def quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def syntax_for(hints: Hints, is_csv: bool, head: str) -> "TableSyntax":
+    dialect = _find_dialect(head, hints, is_csv)
+    return TableSyntax(dialect, find_layout(_texts(dialect.head(head)), hints))
+
+
+@dataclass(frozen=True)
+class TableSyntax(Syntax[int]):
+    """Its scope is the number of title and header rows still to come."""
+
+    dialect: Dialect
+    layout: Layout
+
+    reach = MAX_CELL_LINES
+
+    def first_scope(self) -> int:
+        return self.layout.first_row
+
+    def languages(self, scope: int) -> Declared:
+        return self.layout.languages
+
+    def split(self, text: str) -> list[str]:
+        return self.dialect.split(text)
+
+    def read(self, text: str, scope: int) -> Entry[int]:
+        layout, cells = self.layout, self.dialect.cells(text)
+        source = _value(cells, layout.source)
+        if scope or is_blank(source.text):
+            return Entry(text, (), scope, max(scope - 1, 0))
+        target = _value(cells, layout.target)
+        is_draft = layout.fuzzy is not None and is_fuzzy(_value(cells, layout.fuzzy).text)
+        state = state_of(source.text, target.text, is_draft)
+        context = "" if layout.context is None else _value(cells, layout.context).text
+        return Entry(
+            text, [Segment(source, target, state, context, None, self._fault(cells))], 0, 0
+        )
+
+    def escape(self, entry: Entry[int], number: int, offset: int, text: str) -> str:
+        text = without_codes(text)
+        cells = self.dialect.cells(entry.text)
+        if (
+            self.layout.target >= len(cells)
+            or (not (cell := cells[self.layout.target]).value.text
+            and not cell.is_quoted)
+        ):
+            return self.dialect.spell(text)
+        if cell.is_quoted:
+            return text.replace('"', '""')
+        return self.dialect.unquotable.split(text, maxsplit=1)[0]
+
+    def with_target(self, entry: Entry[int], number: int, target: str) -> str:
+        return self._with_cell(entry.text, self.layout.target, without_codes(target))
+
+    def with_status(self, entry: Entry[int], number: int, status: Status) -> str:
+        if self.layout.fuzzy is None:
+            return entry.text
+        return self._with_cell(entry.text, self.layout.fuzzy, str(status is Status.NEEDS_REVIEW))
+
+    def _with_cell(self, row: str, column: int, text: str) -> str:
+        dialect, cells = self.dialect, self.dialect.cells(row)
+        last = cells[min(column, len(cells) - 1)]
+        spelt = quoted(text) if last.is_quoted and dialect.quotes_freely else dialect.spell(text)
+        if column < len(cells):
+            return row[: last.start] + spelt + row[last.stop :]
+        padding = dialect.delimiter * (column + 1 - len(cells))
+        return row[: last.stop] + padding + spelt + row[last.stop :]
+
+    def _fault(self, cells: list[Cell]) -> str:
+        width = self.layout.width
+        if width and any(cell.value.text.strip() for cell in cells[width:]):
+            return "more cells than the header has; put text with a separator in quotes"
+        if self.dialect.quotes_freely and any(_is_unclosed(cell) for cell in cells):
+            return "a quote is not closed"
+        return ""
+
+
+def _find_dialect(head: str, hints: Hints, is_csv: bool) -> Dialect:
+    """The dialect that reveals a header, or else the one that cuts the most rows alike."""
+    regularity: dict[Dialect, int] = {}
+    for dialect in _DIALECTS:
+        rows = dialect.head(head)
+        if dialect.delimiter == TAB and _is_all_quoted(head):
+            dialect, rows = _QUOTING_TSV, _QUOTING_TSV.head(head)
+        if layout_from_header(_texts(rows), hints):
+            return dialect
+        if is_csv or dialect.delimiter == TAB:
+            regularity[dialect] = max(
+                Counter(len(row) for row in rows if len(row) > 1).values(), default=0
+            )
+    return max(
+        regularity,
+        key=lambda dialect: (
+            regularity[dialect],
+            not any(regularity.values()) and dialect.delimiter == ",",
+        ),
+    )
+
+
+def _is_all_quoted(head: str) -> bool:
+    cells = [cell for row in _QUOTING_TSV.head(head) for cell in row if cell.value.text]
+    return bool(cells) and all(cell.is_quoted or cell.value.text.isdecimal() for cell in cells)
+
+
+def _is_unclosed(cell: Cell) -> bool:
+    return (
+        not cell.is_quoted
+        and cell.value.text.startswith('"')
+        and cell.value.text.count('"') % 2 == 1
+    )
+
+
+def _texts(rows: list[list[Cell]]) -> list[list[str]]:
+    return [[cell.value.text for cell in row] for row in rows]
+
+
+def _value(cells: list[Cell], column: int) -> Passage:
+    return cells[column].value if column < len(cells) else missing_passage(cells[-1].stop)

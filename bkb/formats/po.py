@@ -1,0 +1,201 @@
+"""gettext catalogs."""
+
+import re
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from bkb.formats.document import Status
+from bkb.formats.fitness import MERGE_CONFLICT, state_of
+from bkb.formats.lines import BOM, line_end_of
+from bkb.formats.locales import language_in_path, language_or_none
+from bkb.formats.plurals import PluralForms, read_plural_forms
+from bkb.formats.segments import Passage, Plural, Segment, missing_passage, read_passage
+from bkb.formats.syntax import HEAD_ENTRIES, Entry, Syntax, confirms_the_rest
+from bkb.formats.units import Declared
+from bkb.text.codes import without_codes
+from bkb.text.languages import parse_language
+
+ENCODING_DECLARATION = (
+    rb"Content-Type:[^\n]*?charset=(?!CHARSET|(?i:ascii|us-ascii|utf-?16))([\w.:-]+)"
+)
+MALFORMED = "a quote, an escape or a keyword is out of place"
+
+_START = rf"(?<![^\r\n{BOM}])"  # of a line; ^ does not know a lone CR
+_LINE = r"(?:[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++)"
+_INDENT = rf"[ \t{BOM}]*+"
+# Comments, then either obsolete lines or the fields. A blank line ends those, unless more follow.
+_MORE_FIELDS = (
+    rf'(?:(?:\s*+(?=msgstr|msgid_plural|")|{_INDENT}(?![#\r\n]|msgid\b|msgctxt)){_LINE})*+'
+)
+_ENTRY = re.compile(
+    rf"(?=[\s\S])(?:(?!{_INDENT}(?:msgid\b|msgctxt|#~)){_LINE})*+"
+    rf"(?:(?:{_INDENT}#~{_LINE})++"
+    rf"|(?:{_INDENT}msgctxt{_LINE}?{_MORE_FIELDS})?(?:{_INDENT}msgid\b{_LINE}?{_MORE_FIELDS})?)"
+)
+_FIELD = re.compile(
+    rf"{_START}[ \t]*+(msgctxt|msgid_plural|msgid|msgstr)(?:\[(\d{{1,2}})\])?\s*+"
+    r'"([^\r\n]*+(?:\s++"[^\r\n]*+)*+)'
+)
+_BYTES = r"(?:\\[0-3]?[0-7]{1,2}|\\x[0-9A-Fa-f]{1,2})+"
+_ESCAPE = re.compile(rf'{_BYTES}|\\[abfnrtv"\\]|"\s*"')
+_WELL_FORMED = re.compile(rf'(?:[^"\\\r\n]++|{_ESCAPE.pattern})*+"')
+_FLAGS = re.compile(rf"{_START}#,([^\r\n]*)(?:\r\n?|\n)")
+_FUZZY = re.compile(r"(?<![\w-])fuzzy(?![\w-])")
+_PREVIOUS = re.compile(rf"{_START}#\|{_LINE}")
+_FLAGS_PLACE = re.compile(rf"{_START}(?:#\||[ \t]*msg)")
+_MSGCAT_CONFLICT = "#-#-#-#-#"
+_LETTERS = dict(zip('abfnrtv"\\', '\a\b\f\n\r\t\v"\\', strict=True))
+_SPELLINGS = str.maketrans({meaning: "\\" + letter for letter, meaning in _LETTERS.items()})
+
+
+class Field(NamedTuple):
+    keyword: str
+    form: int
+    value: Passage
+    stop: int  # after the closing quote, if there is one
+
+
+class Header(NamedTuple):
+    languages: Declared
+    plural_forms: PluralForms
+
+
+def syntax_for(path: Path, head: str) -> "PoSyntax":
+    for found in islice(_ENTRY.finditer(head), HEAD_ENTRIES):
+        if fields := read_fields(found[0])[0]:
+            is_header = len(fields) > 1 and not fields[0].value.text
+            return PoSyntax(read_header(fields[1].value.text if is_header else "", path))
+    return PoSyntax(read_header("", path))
+
+
+def read_header(text: str, path: Path) -> Header:
+    lines = (line.partition(":") for line in text.split("\n"))
+    values = {name.strip().lower(): value.strip() for name, _, value in lines}
+    source = language_or_none(values.get("x-source-language"))
+    target = language_or_none(values.get("language")) or language_in_path(path)
+    return Header(
+        Declared(source or parse_language("en"), (target,) if target else (), source is None),
+        read_plural_forms(values.get("plural-forms", ""), target),
+    )
+
+
+@dataclass(frozen=True)
+class PoSyntax(Syntax[None]):
+    header: Header
+
+    def first_scope(self) -> None:
+        return None
+
+    def languages(self, scope: None) -> Declared:
+        return self.header.languages
+
+    def split(self, text: str) -> list[str]:
+        return split_entries(text)
+
+    def read(self, text: str, scope: None) -> Entry[None]:
+        fields, is_well_formed = read_fields(text)
+        values = {field.keyword: field.value for field in fields}
+        if "msgid" not in values or not values["msgid"].text:
+            return Entry(text, (), None, None)
+        targets = [(field.form, field.value) for field in fields if field.keyword == "msgstr"]
+        context = values["msgctxt"].text if "msgctxt" in values else ""
+        is_fuzzy = "fuzzy" in text and any(_FUZZY.search(flags) for flags in _FLAGS.findall(text))
+        fault = "" if is_well_formed and targets else MALFORMED
+        singular, for_one_number = self.header.plural_forms
+        segments = []
+        for form, target in targets or [(0, missing_passage(fields[-1].stop))]:
+            source, plural = values["msgid"], None
+            if "msgid_plural" in values:
+                source = source if form == singular else values["msgid_plural"]
+                plural = Plural(form, len(targets), form in for_one_number)
+            state = state_of(source.text, target.text, is_fuzzy)
+            own_fault = MERGE_CONFLICT if _MSGCAT_CONFLICT in target.text else fault
+            segments.append(Segment(source, target, state, context, plural, own_fault))
+        return Entry(text, segments, None, None)
+
+    def escape(self, entry: Entry[None], number: int, offset: int, text: str) -> str:
+        return _escape(text)
+
+    def with_target(self, entry: Entry[None], number: int, target: str) -> str:
+        text, old = entry.text, entry.segments[number].target
+        line_end = line_end_of(text)
+        if not old.exists:
+            return (
+                f"{text[: old.start]}{line_end}msgstr {quote(target, line_end)}{text[old.stop :]}"
+            )
+        if target == old.text and not entry.segments[number].fault:
+            return text
+        stop = old.stop + text.startswith('"', old.stop)
+        return text[: old.start - 1] + quote(target, line_end) + text[stop:]
+
+    def with_status(self, entry: Entry[None], number: int, status: Status) -> str:
+        if status is Status.NEEDS_REVIEW:
+            return _with_fuzzy(entry.text)
+        return without_fuzzy(entry.text) if confirms_the_rest(entry, number) else entry.text
+
+
+def split_entries(text: str) -> list[str]:
+    return _ENTRY.findall(text)
+
+
+def read_fields(text: str) -> tuple[list[Field], bool]:
+    """An entry's fields, as far as they can be made out, and whether all is in order."""
+    fields: list[Field] = []
+    is_well_formed = True
+    for found in _FIELD.finditer(text):
+        keyword, form, raw = found.groups()
+        raw = raw.rstrip(" \t") if raw.rstrip(" \t").endswith('"') else raw
+        start = found.start(3)
+        stop = start + len(raw)
+        if not _WELL_FORMED.fullmatch(raw) or (
+            fields and text[fields[-1].stop : found.start()].strip()
+        ):
+            is_well_formed = False
+        value = read_passage(text, start, stop - raw.endswith('"'), _ESCAPE, _meaning)
+        fields.append(Field(keyword, int(form or 0), value, stop))
+    return fields, is_well_formed and not (fields and text[fields[-1].stop :].strip())
+
+
+def quote(text: str, line_end: str) -> str:
+    """A quoted string, broken after each newline as gettext does."""
+    lines = re.findall(r"[^\n]*\n|[^\n]+", text)
+    return line_end.join(
+        f'"{_escape(line)}"' for line in (["", *lines] if len(lines) > 1 else [text])
+    )
+
+
+def without_fuzzy(text: str) -> str:
+    """An entry without its fuzzy flag, and without the earlier source that goes with the flag."""
+
+    def other_flags(found: re.Match[str]) -> str:
+        flags = [flag for flag in found[1].split(",") if flag.strip() != "fuzzy"]
+        return found[0].replace(found[1], ",".join(flags), 1) if flags else ""
+
+    cleared = _FLAGS.sub(other_flags, text)
+    return text if cleared == text else _PREVIOUS.sub("", cleared)
+
+
+def _with_fuzzy(text: str) -> str:
+    flags = list(_FLAGS.finditer(text))
+    if any(_FUZZY.search(found[1]) for found in flags):
+        return text
+    if flags:  # gettext heeds only the last line of flags
+        return f"{text[: flags[-1].start(1)]} fuzzy,{text[flags[-1].start(1) :]}"
+    line = f"#, fuzzy{line_end_of(text)}"
+    return _FLAGS_PLACE.sub(lambda found: line + found[0], text, count=1)
+
+
+def _escape(text: str) -> str:
+    return without_codes(text).translate(_SPELLINGS)
+
+
+def _meaning(escape: str) -> str:
+    if escape[0] == '"':
+        return ""
+    if escape[1] in _LETTERS:
+        return _LETTERS[escape[1]]
+    numbers = escape.split("\\")[1:]
+    octets = bytes(int(each[1:], 16) if each[0] == "x" else int(each, 8) for each in numbers)
+    return octets.decode(errors="replace")

@@ -1,0 +1,49 @@
+"""Starting a catalog from a gettext template."""
+
+import re
+from datetime import UTC, datetime
+
+from bkb.formats.lines import BOM, line_end_of
+from bkb.formats.plurals import form_count, plural_rule
+from bkb.formats.po import quote, read_fields, split_entries, without_fuzzy
+from bkb.text.languages import Language
+
+_HEADER_LINE = re.compile(r"([^:\n]+):[ \t]*([^\n]*)")
+
+
+def catalog_from_template(template: str, language: Language) -> str:
+    """An empty catalog, to be saved as UTF-8, with the language's own plural forms."""
+    line_end = line_end_of(template)
+    entries = split_entries(template.removeprefix(BOM))
+    fields = read_fields(entries[0])[0] if entries else []
+    if len(fields) < 2 or fields[0].value.text:
+        entries[:0] = [f'msgid ""{line_end}msgstr ""{line_end}{line_end}']
+    header = _filled_header(entries[0], language, line_end)
+    return header + "".join(
+        _with_forms(entry, form_count(language), line_end) for entry in entries[1:]
+    )
+
+
+def _filled_header(entry: str, language: Language, line_end: str) -> str:
+    field = read_fields(entry)[0][1]
+    values = dict(_HEADER_LINE.findall(field.value.text)) | {
+        "PO-Revision-Date": f"{datetime.now(UTC):%Y-%m-%d %H:%M%z}",
+        "Last-Translator": "",
+        "Language-Team": "none",
+        "Language": language.tag.replace("-", "_"),
+        "MIME-Version": "1.0",
+        "Content-Type": "text/plain; charset=UTF-8",
+        "Content-Transfer-Encoding": "8bit",
+        "Plural-Forms": plural_rule(language),
+    }
+    header = quote("".join(f"{name}: {value}\n" for name, value in values.items()), line_end)
+    return without_fuzzy(entry[: field.value.start - 1] + header + entry[field.stop :])
+
+
+def _with_forms(entry: str, count: int, line_end: str) -> str:
+    fields = read_fields(entry)[0]
+    plural = next((field for field in fields if field.keyword == "msgid_plural"), None)
+    if plural is None:
+        return entry
+    forms = "".join(f'{line_end}msgstr[{form}] ""' for form in range(count))
+    return entry[: plural.stop] + forms + entry[fields[-1].stop :]

@@ -1,0 +1,129 @@
+"""Reading TMX 1.1 to 1.4.
+
+Memories run to millions of units, so their fixed frame is matched by patterns, and only a segment
+that holds tags is parsed into elements.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+from pathlib import Path
+
+from bkb.formats import markup
+from bkb.formats.dates import read_date
+from bkb.formats.files import encoding_of, open_text
+from bkb.formats.fitness import MERGE_CONFLICT, UNCONFIRMED, UNTRANSLATED
+from bkb.formats.inline import InlineReader, is_plain
+from bkb.formats.limits import TOO_DEEP
+from bkb.formats.locales import NOT_IN_BOTH, declare, language_or_none, pick_pair
+from bkb.formats.streaming import HEAD_CHARACTERS, stream_entries
+from bkb.formats.units import Declared, Kind, Notice, Reading, Skipped, Unit
+from bkb.text.languages import LanguagePair
+
+CONTEXT_PROPERTY = "x-bkb-context"
+KIND_PROPERTY = "x-bkb-kind"
+
+_BORDERS = markup.border_pattern("tu")
+_LANGUAGE = r"""\s(?:xml:)?lang\s*=\s*["']([^"'<]*+)"""
+_VARIANT = re.compile(
+    rf"<tuv(?=[^<>]*?{_LANGUAGE})([^<>]*+)>([^<]*+(?:<(?!/?tuv\b)[^<]*+)*+)(</tuv\s*>)?"
+)
+_SEGMENT = re.compile(r"<seg(?:\s[^<>]*+)?(?<!/)>")
+_PROPERTY = re.compile(rf"<prop({markup.ATTRIBUTES})>([^<]*+)")
+_COMMENT = re.compile(f"({markup.CDATA})|{markup.COMMENT}")
+_SOURCE_LANGUAGE = re.compile(r"""\ssrclang\s*=\s*["']([^"'<]*)""")
+_MACHINE = "MT!"  # the author that CAT tools give to machine translation
+_UNCONFIRMED_LEVELS = ("Draft", "Rejected")  # as Trados exports them
+
+_Picker = Callable[[tuple[str, ...]], tuple[int, int] | None]
+
+
+def read_units(path: Path, wanted: LanguagePair) -> Reading:
+    @lru_cache(maxsize=1024)
+    def pick(codes: tuple[str, ...]) -> tuple[int, int] | None:
+        return pick_pair([language_or_none(code) for code in codes], wanted)
+
+    with open_text(path, encoding_of(path, markup.ENCODING_DECLARATION)) as file:
+        entries = stream_entries(file, partial(markup.split_before, _BORDERS))
+        markup.refuse_entities(next(entries, ("",))[0])
+        warned: set[str] = set()
+        for text, line, is_conflicted in entries:
+            if is_conflicted:
+                yield Skipped(line, MERGE_CONFLICT)
+                continue
+            try:
+                yield from _read_unit(text, line, pick, warned)
+            except markup.TooDeepError:
+                yield Skipped(line, TOO_DEEP)
+
+
+def declared_languages(path: Path) -> Declared:
+    with open_text(path, encoding_of(path, markup.ENCODING_DECLARATION)) as file:
+        head = file.read(HEAD_CHARACTERS)
+    source = _SOURCE_LANGUAGE.search(head)
+    found = (language_or_none(variant[1]) for variant in _VARIANT.finditer(head))
+    return declare(language_or_none(source and source[1]), found)
+
+
+def _read_unit(text: str, line: int, pick: _Picker, warned: set[str]) -> Reading:
+    if "<!--" in text:
+        text = _COMMENT.sub(r"\1", text)
+    variants = _VARIANT.findall(text)
+    chosen = pick(tuple([variant[0] for variant in variants]))
+    if chosen is None:
+        yield Skipped(line, NOT_IN_BOTH if variants else UNTRANSLATED)
+        return
+    _, _, source, source_end = variants[chosen[0]]
+    _, attributes, target, target_end = variants[chosen[1]]
+    if not (source_end and target_end):
+        yield Skipped(line, UNTRANSLATED if attributes.endswith("/") else markup.ILL_FORMED)
+        return
+    if "<" not in source + target and source.strip() and not warned:
+        warned.add("seg")
+        yield Notice(
+            line, "The file is not valid TMX: its text is not in <seg>. It was read anyway."
+        )
+    source, target, codes = _segment(source), _segment(target), ""
+    if not (is_plain(source) and is_plain(target)):
+        reader = InlineReader()
+        source, target = (reader.read(raw, markup.parse(raw)).text for raw in (source, target))
+        codes = reader.codes()
+        if reader.is_ill_formed:
+            yield Skipped(line, markup.ILL_FORMED)
+            return
+        if reader.dropped_characters:
+            yield Notice(line, "A control character, which XML forbids, was left out.")
+    yield _described(Unit(source, target, line, codes=codes), text, attributes)
+
+
+def _segment(variant: str) -> str:
+    """The content of a <tuv>'s <seg>. Where that is not closed, its tag stays to tell the tale."""
+    opening = _SEGMENT.search(variant)
+    if opening is None:
+        return "" if "<" in variant else variant
+    stop = variant.rfind("</seg")
+    return variant[opening.end() : stop] if stop >= opening.end() else variant
+
+
+def _described(unit: Unit, text: str, target_attributes: str) -> Unit | Skipped:
+    """The unit with what its attributes and properties say of it."""
+    if (
+        text.startswith("<tu>")
+        and "id=" not in text
+        and "date" not in target_attributes
+        and "<prop" not in text
+    ):
+        return unit
+    attributes = markup.read_attributes(text[: text.find(">")] + target_attributes)
+    properties = dict(_properties(text))
+    is_machine = attributes.get("changeid", attributes.get("creationid")) == _MACHINE
+    if is_machine or properties.get("x-ConfirmationLevel", "").startswith(_UNCONFIRMED_LEVELS):
+        return Skipped(unit.line, UNCONFIRMED)
+    date = read_date(attributes.get("changedate")) or read_date(attributes.get("creationdate"))
+    kind = Kind.TERM if properties.get(KIND_PROPERTY) == Kind.TERM else Kind.EXAMPLE
+    return unit._replace(context=properties.get(CONTEXT_PROPERTY, ""), date=date, kind=kind)
+
+
+def _properties(text: str) -> Iterator[tuple[str, str]]:
+    for attributes, value in _PROPERTY.findall(text):
+        yield markup.read_attributes(attributes).get("type", ""), markup.unescape(value)
