@@ -45,8 +45,8 @@ def as_svg(trees: SynchronousSstc) -> str:
         viewBox=f"0 0 {width:g} {height:g}",
         fill="currentColor",
     )
-    _draw_tree(svg, trees.source, source)
-    _draw_tree(svg, trees.target, target)
+    _draw_tree(svg, "source", trees.source, source)
+    _draw_tree(svg, "target", trees.target, target)
     for link in trees.links:
         ends = source.words[link.source], target.words[link.target]
         _line(svg, *ends, link.confidence).set("stroke", _LINK_COLOUR)
@@ -82,9 +82,10 @@ def _lay_out(tree: Sstc, line: float, step: float) -> _Layout:
     return _Layout([(middle, line) for middle in middles], nodes, edges[-1])
 
 
-def _draw_tree(svg: Element, tree: Sstc, layout: _Layout) -> None:
-    for token, point in zip(tree.tokens, layout.words, strict=True):
-        _text(svg, point, token.text).set("font-weight", "bold")
+def _draw_tree(svg: Element, side: str, tree: Sstc, layout: _Layout) -> None:
+    for word, (token, point) in enumerate(zip(tree.tokens, layout.words, strict=True)):
+        marks = {"font-weight": "bold", "data-side": side, "data-word": str(word)}
+        _text(svg, point, token.text).attrib.update(marks)
     for number, (node, (x, y)) in enumerate(zip(tree.nodes, layout.nodes, strict=True)):
         _text(svg, (x, y - _FONT_SIZE / 2), node_name(tree, number))
         _text(svg, (x, y + _FONT_SIZE / 2), node_intervals(tree, number)).set("opacity", "0.7")
