@@ -1,0 +1,118 @@
+/** Finds the server: the setting, then PATH, then the wheel that ships in the extension. */
+
+import { execFile } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { chmod, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import * as path from "node:path";
+import { promisify } from "node:util";
+import * as vscode from "vscode";
+
+const IS_WINDOWS = process.platform === "win32";
+const PYTHONS = ["python3.13", "python3.12", "python3.11", "python3", "python", "py"];
+const IS_RECENT = "import sys; sys.exit(sys.version_info < (3, 11))";
+const PYTHON_FOR_UV = "3.12";
+
+export async function findServer(
+  context: vscode.ExtensionContext,
+  log: vscode.LogOutputChannel,
+): Promise<string> {
+  // VS Code leaves out a workspace's value of this setting until the workspace is trusted.
+  const configured = vscode.workspace.getConfiguration("bkb").get<string>("serverPath");
+  if (configured && !(path.isAbsolute(configured) && existsSync(configured))) {
+    throw new Error(`There is no ${configured}. Give bkb.serverPath a full path, or clear it.`);
+  }
+  const server = configured || onPath("bkb-lsp") || (await bundledServer(context, log));
+  log.info(`Using ${server}`);
+  return server;
+}
+
+function program(folder: string, name: string): string {
+  return path.join(folder, IS_WINDOWS ? `${name}.exe` : name);
+}
+
+function inEnvironment(environment: string, name: string): string {
+  return program(path.join(environment, IS_WINDOWS ? "Scripts" : "bin"), name);
+}
+
+/** Relative entries are passed over, since they could reach into an untrusted workspace. */
+function onPath(name: string): string | undefined {
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  return folders
+    .filter((folder) => path.isAbsolute(folder))
+    .map((folder) => program(folder, name))
+    .find((file) => existsSync(file));
+}
+
+async function bundledServer(
+  context: vscode.ExtensionContext,
+  log: vscode.LogOutputChannel,
+): Promise<string> {
+  const bundle = context.asAbsolutePath("bundled");
+  const wheel = path.join(bundle, (await readdir(bundle)).find((f) => f.endsWith(".whl")) ?? "");
+  const digest = createHash("sha256").update(await readFile(wheel));
+  const storage = context.globalStorageUri.fsPath;
+  const environment = path.join(storage, `server-${digest.digest("hex").slice(0, 12)}`);
+  const finished = path.join(environment, "finished");
+  if (!existsSync(finished)) {
+    const title = "bkb is setting up its server. This happens once, and takes a minute or two.";
+    await mkdir(storage, { recursive: true });
+    await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Notification, title },
+      () =>
+        install(wheel, environment).catch((error: unknown) => {
+          log.error(String(error));
+          throw new Error(
+            "Its server could not be set up. That needs an internet connection, and either " +
+              "Python 3.11 or later or the edition of this extension for your platform.",
+          );
+        }),
+    );
+    await writeFile(finished, "");
+    await removeOthers(environment, log);
+  }
+  return inEnvironment(environment, "bkb-lsp");
+}
+
+async function install(wheel: string, environment: string): Promise<void> {
+  const bundle = path.dirname(wheel);
+  // uv splits the value of --constraint at spaces, so the file is named from its own folder.
+  const packages = ["--constraint", "constraints.txt", wheel];
+  const run = (file: string, ...args: string[]) => promisify(execFile)(file, args, { cwd: bundle });
+  const python = inEnvironment(environment, "python");
+  const uv = program(bundle, "uv");
+  const installed = await findPython(run);
+  if (existsSync(uv)) {
+    await chmod(uv, 0o755);
+    await run(uv, "venv", "--allow-existing", "--python", installed ?? PYTHON_FOR_UV, environment);
+    await run(uv, "pip", "install", "--python", python, ...packages);
+  } else if (installed) {
+    await run(installed, "-m", "venv", "--clear", environment);
+    await run(python, "-m", "pip", "install", "--quiet", ...packages);
+  } else {
+    throw new Error("There is no Python 3.11 or later on PATH.");
+  }
+}
+
+async function findPython(
+  run: (file: string, ...args: string[]) => Promise<unknown>,
+): Promise<string | undefined> {
+  for (const python of PYTHONS.map(onPath)) {
+    if (python && (await run(python, "-c", IS_RECENT).catch(() => false))) {
+      return python;
+    }
+  }
+  return undefined;
+}
+
+/** Earlier versions' servers. One that another window still runs may refuse to go. */
+async function removeOthers(environment: string, log: vscode.LogOutputChannel): Promise<void> {
+  const storage = path.dirname(environment);
+  for (const name of await readdir(storage)) {
+    if (name.startsWith("server-") && name !== path.basename(environment)) {
+      await rm(path.join(storage, name), { recursive: true }).catch((error: unknown) =>
+        log.warn(String(error)),
+      );
+    }
+  }
+}

@@ -1,0 +1,144 @@
+/** The language server's life, and the way to ask it things. */
+
+import * as vscode from "vscode";
+import {
+  ExecuteCommandRequest,
+  LanguageClient,
+  type LanguageClientOptions,
+  LSPErrorCodes,
+  ResponseError,
+} from "vscode-languageclient/node";
+import { findServer } from "./executable";
+import type { Answers, Range, Status } from "./protocol";
+
+const PATTERN = "**/*.{po,xlf,xliff,sdlxliff,mqxliff,tsv,csv,md,markdown,txt}";
+const DOCUMENTS = [{ scheme: "file", pattern: PATTERN }];
+const LINKED_FROM_HOVERS = ["bkb.openExample", "bkb.askCorrection", "bkb.forget", "bkb.showTrees"];
+
+export function isDocument(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(DOCUMENTS, document) > 0;
+}
+
+export function asRange({ start, end }: Range): vscode.Range {
+  return new vscode.Range(start.line, start.character, end.line, end.character);
+}
+
+export class Server {
+  private client: LanguageClient | undefined;
+  private starting: Promise<void> | undefined;
+  private lastEditor = vscode.window.activeTextEditor;
+  private readonly log = vscode.window.createOutputChannel("bkb", { log: true });
+  private readonly statuses = new vscode.EventEmitter<Status>();
+  readonly onStatus = this.statuses.event;
+
+  constructor(private readonly context: vscode.ExtensionContext) {
+    const following = vscode.window.onDidChangeActiveTextEditor((editor) => {
+      this.lastEditor = editor && isDocument(editor.document) ? editor : this.lastEditor;
+    });
+    context.subscriptions.push(this.log, this.statuses, following);
+  }
+
+  /** The editor that commands are about. It stays so while a panel has the focus. */
+  get editor(): vscode.TextEditor | undefined {
+    return this.lastEditor;
+  }
+
+  start(): Promise<void> {
+    return (this.starting ??= this.launch());
+  }
+
+  /** Restarts queue up behind a start that is under way. */
+  async restart(): Promise<void> {
+    this.starting = this.starting?.then(() => this.stop()).then(() => this.launch());
+    await this.start();
+  }
+
+  async stop(): Promise<void> {
+    await this.client?.stop().catch((error: unknown) => this.log.warn(String(error)));
+    this.client = undefined;
+  }
+
+  /** Runs a command at the cursor. A refusal is shown to the user, and answers undefined. */
+  async ask<Name extends keyof Answers>(
+    name: Name,
+    details: object = {},
+  ): Promise<Answers[Name] | undefined> {
+    return (await this.execute(`bkb.${name}`, details)) as Answers[Name] | undefined;
+  }
+
+  private async execute(command: string, details: unknown): Promise<unknown> {
+    await this.start();
+    // Menus pass the file's address, which says nothing that the cursor does not.
+    const given = details instanceof vscode.Uri ? {} : (details as object);
+    const params = { command, arguments: [{ ...this.cursor(), ...given }] };
+    try {
+      return await this.client?.sendRequest(ExecuteCommandRequest.type, params);
+    } catch (error) {
+      if (error instanceof ResponseError && error.code === LSPErrorCodes.RequestFailed) {
+        void vscode.window.showWarningMessage(withoutLinks(error.message));
+      } else {
+        this.log.error(`${command}: ${String(error)}`);
+      }
+      return undefined;
+    }
+  }
+
+  private cursor(): object {
+    if (!this.lastEditor) {
+      return {};
+    }
+    const { document, selection } = this.lastEditor;
+    const [position, end] = [selection.start, selection.end].map(({ line, character }) => ({
+      line,
+      character,
+    }));
+    return { uri: document.uri.toString(), version: document.version, position, end };
+  }
+
+  private async launch(): Promise<void> {
+    try {
+      const command = await findServer(this.context, this.log);
+      const options = { cwd: this.context.extensionPath };
+      const client = new LanguageClient("bkb", "bkb", { command, options }, this.clientOptions());
+      client.onNotification("bkb/status", (status: Status) => this.statuses.fire(status));
+      await client.start();
+      this.client = client;
+      await vscode.commands.executeCommand("setContext", "bkb.isRunning", true);
+    } catch (error) {
+      void this.offerHelp(error instanceof Error ? error.message : String(error));
+    }
+  }
+
+  private async offerHelp(problem: string): Promise<void> {
+    const message = withoutLinks(`bkb cannot start. ${problem}`);
+    const choice = await vscode.window.showErrorMessage(message, "Try Again", "Show Log");
+    if (choice === "Try Again") {
+      await this.restart();
+    } else if (choice) {
+      this.log.show();
+    }
+  }
+
+  private clientOptions(): LanguageClientOptions {
+    return {
+      documentSelector: DOCUMENTS,
+      outputChannel: this.log,
+      initializationOptions: { trusted: vscode.workspace.isTrusted },
+      markdown: { supportHtml: true, isTrusted: { enabledCommands: LINKED_FROM_HOVERS } },
+      middleware: {
+        executeCommand: (command, args) => this.execute(command, args[0]),
+        // VS Code does not tell which of several items it shows, so it only ever gets one. The
+        // server then knows what to explain, and where the next word ends.
+        provideInlineCompletionItems: async (document, position, context, token, next) => {
+          const found = await next(document, position, context, token);
+          return (Array.isArray(found) ? found : found?.items)?.slice(0, 1);
+        },
+      },
+    };
+  }
+}
+
+/** Notifications turn [text](address) into links, and messages quote the user's files. */
+function withoutLinks(message: string): string {
+  return message.replaceAll("](", "] (");
+}
