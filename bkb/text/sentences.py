@@ -24,6 +24,8 @@ _QUOTE_GOES_ON = regex.compile(r"(?<=[」』）])\p{Hiragana}")
 
 # A stop after an initial or after the number of a list item.
 _NO_END = regex.compile(r"(?<=(?:^|\s)\p{Lu}\.\s{1,9}|(?:^|\n) {0,9}\d{1,3}\.\s{1,9})")
+# A stop inside a name such as MAJOR.MINOR, or inside emphasis that the sentence goes on from.
+_RUNS_ON = regex.compile(r"(?<=[.?!][*_]{0,3})[!-~]|(?<=[*_])\s+\p{Ll}")
 _ORDINAL = regex.compile(r"(?<=\s\d{1,2}\.\s)")
 _DOTTED_ORDINAL_LANGUAGES = {"cs", "da", "de", "et", "fi", "hr", "hu", "nb", "sk", "sl", "tr"}
 
@@ -39,6 +41,7 @@ def split_sentences(text: str, language: Language) -> list[Span]:
     }
     ends.update(found.end() for found in _FULL_WIDTH_STOP.finditer(masked))
     cuts = {_cut(text, masked, end) for end in ends if _ends_sentence(masked, end, language)}
+    cuts = {cut for cut in cuts if not _RUNS_ON.match(masked, cut)}
     spans = (_trimmed(text, *span) for span in pairwise(sorted({0, *cuts, len(text)})))
     return [(start, end) for start, end in spans if start < end]
 

@@ -18,6 +18,7 @@ OPEN, CLOSE = marker(0, Role.OPENING), marker(0, Role.CLOSING)
         ("en", "**Stop it.**| Then go."),
         ("en", '<b>Stop it.</b>| <a title="Go. Now">Then</a> go.'),
         ("en", f"{OPEN}Stop it.{CLOSE}| {OPEN}Then{CLOSE} go."),
+        ("en", "Use MAJOR.MINOR.PATCH here.| Press **alt-.** to go on."),
         ("en", "It failed.| %s was not found."),
         ("de", "Der 2. Schritt ist z. B. leicht.| Er endet 2024.| Gut."),
         ("tr", "2. Dünya Savaşı bitti.| Sonra M. Kemal geldi."),
