@@ -4,6 +4,10 @@ import sys
 
 import typer
 
+from bkb.cli.build import build
+from bkb.cli.lookups import export, match, search
+from bkb.cli.streams import readable, use_utf8
+from bkb.cli.translate import translate
 from bkb.errors import BkbError
 
 app = typer.Typer(
@@ -14,12 +18,13 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-for command in ():
+for command in (build, translate, match, search, export):
     app.command()(command)
 
 
 def main() -> None:
+    use_utf8()
     try:
         app()
-    except BkbError as error:
-        sys.exit(f"bkb: {error}")
+    except (BkbError, OSError) as error:  # the latter from a full disk behind the output, say
+        sys.exit(readable(f"bkb: {error}"))

@@ -1,0 +1,223 @@
+"""All that a bank can be asked, in either direction."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from bkb.align.links import Link
+from bkb.bank import lookups
+from bkb.bank.lookups import Match, TermMatch, Translation, WordLink
+from bkb.bank.session import Direction, Session
+from bkb.errors import BkbError
+from bkb.formats.limits import MAX_SEGMENT_CHARACTERS, TOO_LONG
+from bkb.learn.spans import token_links
+from bkb.rules.knowledge import Knowledge
+from bkb.rules.rule import RuleKind
+from bkb.search.concordance import concordance
+from bkb.search.fuzzy import exact_matches, fuzzy_matches
+from bkb.search.query import Context, Query
+from bkb.search.terms import TermIndex
+from bkb.store.corpus import Corpus, Standing
+from bkb.store.decisions import Structure, structure_of
+from bkb.store.examples import Example, examples_with_ids
+from bkb.text.languages import LanguagePair
+from bkb.text.tokens import Token, tokenize
+from bkb.translate.suggestion import Suggestion
+
+Kinds = frozenset[RuleKind]
+
+_NONE: Kinds = frozenset()
+_ANYWHERE = Context()
+
+
+class Size(NamedTuple):
+    examples: int
+    terms: int
+
+
+class Reader:
+    """Any thread may call any method; calls take turns. Each sees what other processes did."""
+
+    def __init__(self, session: Session, *, is_reversed: bool = False) -> None:
+        self._session = session
+        self._is_reversed = is_reversed
+
+    @property
+    def folder(self) -> Path:
+        return self._session.record.folder
+
+    @property
+    def languages(self) -> LanguagePair:
+        languages = self._session.record.languages
+        return languages.reversed() if self._is_reversed else languages
+
+    @property
+    def size(self) -> Size:
+        with self.knowledge() as knowledge:
+            view = knowledge.corpus.view
+            is_term = view.standings[~view.hidden] == Standing.TERM
+        terms = int(np.count_nonzero(is_term))
+        return Size(len(is_term) - terms, terms)
+
+    @property
+    def version(self) -> int:
+        """A number that grows whenever an answer may have changed."""
+        with self._reading():
+            return self._session.version
+
+    @property
+    def is_linked(self) -> bool:
+        """False while a first build is still linking words: matches work, but drafts are poor."""
+        with self._reading():
+            return not self._session.index.unlinked
+
+    def reversed(self) -> "Reader":
+        return Reader(self._session, is_reversed=not self._is_reversed)
+
+    @contextmanager
+    def knowledge(self) -> Iterator[Knowledge]:
+        """The engine's own view of the bank. Other threads wait until the block ends."""
+        with self._reading() as direction:
+            yield direction.knowledge
+
+    def translate(
+        self,
+        source: str,
+        *,
+        alternatives: int = 1,
+        without: Kinds = _NONE,
+        context: Context = _ANYWHERE,
+    ) -> list[Suggestion]:
+        """Drafts, the best first. There is always one."""
+        with self._reading() as direction:
+            return direction.translator.translate(
+                within_limit(source), alternatives=alternatives, without=without, context=context
+            )
+
+    def prepare(self, source: str, *, without: Kinds = _NONE, context: Context = _ANYWHERE) -> None:
+        """Do a segment's slow work now, so that its ghost text comes at once."""
+        with self._reading() as direction:
+            direction.evidence(within_limit(source), without, context)
+
+    def ghost_text(
+        self,
+        source: str,
+        before: str,
+        after: str = "",
+        *,
+        without: Kinds = _NONE,
+        context: Context = _ANYWHERE,
+    ) -> Suggestion | None:
+        """What to offer between the text before and after the cursor; None if it is a guess."""
+        from bkb.translate import ghost
+
+        with self._reading() as direction:
+            evidence = direction.evidence(within_limit(source), without, context)
+            return ghost.ghost_text(evidence, before, after)
+
+    def alternatives(
+        self,
+        source: str,
+        before: str,
+        after: str = "",
+        *,
+        without: Kinds = _NONE,
+        context: Context = _ANYWHERE,
+    ) -> list[Suggestion]:
+        """The best there is at the cursor, however doubtful, for a translator who has asked."""
+        from bkb.translate import ghost
+
+        with self._reading() as direction:
+            evidence = direction.evidence(within_limit(source), without, context)
+            return ghost.alternatives(evidence, before, after)
+
+    def match(
+        self, source: str, *, minimum: float = 50, limit: int = 5, context: Context | None = None
+    ) -> list[Match]:
+        """The examples that score at least `minimum` percent, the best first."""
+        with self._reading() as direction:
+            corpus = direction.knowledge.corpus
+            query = Query(corpus.source, within_limit(source))
+            found = fuzzy_matches(corpus, query, minimum, limit, context)
+            examples = self._examples_at(corpus, [number for number, _ in found])
+        return [Match(score, examples[number]) for number, score in found if number in examples]
+
+    def search(self, phrase: str, *, examples: int = 3) -> list[Translation]:
+        """How a source phrase was translated, commonest first, with so many examples of each."""
+        with self.knowledge() as knowledge:
+            corpus = knowledge.corpus
+            renderings = concordance(corpus, within_limit(phrase))
+            numbers = [each.example for one in renderings for each in one.occurrences[:examples]]
+            found = self._examples_at(corpus, numbers)
+            return [lookups.translation(corpus, each, found, examples) for each in renderings]
+
+    def terms_in(self, source: str) -> list[TermMatch]:
+        """The glossary's terms in a segment, in any inflection, from left to right."""
+        with self.knowledge() as knowledge:
+            query = Query(knowledge.corpus.source, within_limit(source))
+            hits = knowledge.derived(_term_index).find(query)
+            terms = self._examples_at(knowledge.corpus, [hit.example for hit in hits])
+        found: dict[tuple[int, int], list[Example]] = {}
+        for hit in (hit for hit in hits if hit.example in terms):
+            span = lookups.span_of(query.tokens[hit.start : hit.end])
+            found.setdefault(span, []).append(terms[hit.example])
+        return [TermMatch(*each) for each in found.items()]
+
+    def example(self, example_id: int) -> Example | None:
+        with self._reading():
+            return next(iter(self._examples([example_id])), None)
+
+    def links(self, source: str, target: str) -> list[WordLink]:
+        """Which words of any pair translate each other: as corrected, as learned, or as likely."""
+        tokens = self._tokens(source, target)
+        return lookups.word_links(self._token_links(source, target), *tokens)
+
+    def _reading(self) -> AbstractContextManager[Direction]:
+        return self._session.reading(is_reversed=self._is_reversed)
+
+    def _examples(self, ids: Iterable[int]) -> list[Example]:
+        examples = examples_with_ids(self._session.record, ids)
+        return [each.reversed() for each in examples] if self._is_reversed else examples
+
+    def _examples_at(self, corpus: Corpus, numbers: list[int]) -> dict[int, Example]:
+        """By number. One that another process has this moment removed is left out."""
+        number_of = dict(zip(corpus.ids[numbers].tolist(), numbers, strict=True))
+        return {number_of[each.id]: each for each in self._examples(number_of)} if numbers else {}
+
+    def _tokens(self, source: str, target: str) -> tuple[list[Token], list[Token]]:
+        one, other = map(tokenize, map(within_limit, (source, target)), self.languages)
+        return one, other
+
+    def _correction(self, source: str, target: str) -> Structure | None:
+        with self._reading():
+            if not self._is_reversed:
+                return structure_of(self._session.record, source, target)
+            structure = structure_of(self._session.record, target, source)
+        return structure and structure.reversed()
+
+    def _token_links(self, source: str, target: str) -> list[Link]:
+        tokens = self._tokens(source, target)
+        with self.knowledge() as knowledge:
+            if structure := self._correction(source, target):
+                return token_links(structure, *tokens)
+            corpus = knowledge.corpus
+            for number in exact_matches(corpus, Query(corpus.source, source), _ANYWHERE):
+                if corpus.target.text(number) == target and (links := corpus.links(number)):
+                    return links
+            if not self._is_reversed:
+                return knowledge.link_model.link(*tokens)
+            backward = knowledge.link_model.link(*tokens[::-1])
+        return sorted(Link(link.target, link.source, link.confidence) for link in backward)
+
+
+def within_limit(text: str) -> str:
+    if len(text) > MAX_SEGMENT_CHARACTERS:
+        raise BkbError(f"The segment is {TOO_LONG}. Split it.")
+    return text
+
+
+def _term_index(knowledge: Knowledge) -> TermIndex:
+    return TermIndex(knowledge.corpus)

@@ -1,0 +1,102 @@
+"""The first stage of a build: from files to staged readings."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+
+from bkb import formats
+from bkb.errors import BkbError
+from bkb.formats import Unit
+from bkb.formats.files import blaming
+from bkb.learn.config import Source
+from bkb.learn.plan import Plan
+from bkb.learn.progress import OnProgress, Progress, Stage
+from bkb.store.generations import checksum
+from bkb.store.readings import Reading, Tally, published_readings, stage, start_reading
+from bkb.store.record import Record
+from bkb.store.sieve import Sieve
+
+_BATCH = 5_000  # units in a transaction; a confirmation may have to wait for one
+
+
+class _UnreadableError(BkbError):
+    """The fault is the file's, not the bank's, so the build goes on."""
+
+
+def read_sources(
+    record: Record, plan: Plan, progress: OnProgress
+) -> tuple[list[Reading], dict[Source, str]]:
+    """The readings that the bank should have, and the problems. Unchanged files are not read."""
+    published = {reading.path: reading for reading in published_readings(record)}
+    readings, problems, now = [], {}, time.time()
+    for number, source in enumerate(plan.sources):
+        report = partial(_report, progress, number / len(plan.sources), source)
+        reading = published.get(source.path)
+        try:
+            if source.path in plan.barred:
+                raise _UnreadableError(f"{source.path} is outside the workspace. Trust that first.")
+            stamp = _stamp(source)
+            if reading is None or reading.stamp != stamp:
+                reading = _read(record, source, stamp, now, report)
+        except _UnreadableError as error:
+            problems[source] = str(error)
+        if reading:
+            readings.append(reading)
+    return readings, problems
+
+
+def _report(progress: OnProgress, done: float, source: Source, pairs: int) -> None:
+    progress(Progress(Stage.READING, done, f"{source.path.name} ({pairs:,} pairs)"))
+
+
+def _stamp(source: Source) -> str:
+    stamp = [f"{source.penalty} {source.glossary} {source.is_parallel}"]
+    try:
+        for path in filter(None, (source.original, source.path)):
+            if not path.is_file():
+                raise _UnreadableError(f"{path} is missing. Put it back, or remove the source.")
+            with blaming(path):
+                stamp.append(checksum(path))
+    except BkbError as error:
+        raise _UnreadableError(error) from error
+    return " ".join(stamp)
+
+
+def _read(
+    record: Record, source: Source, stamp: str, now: float, report: Callable[[int], None]
+) -> Reading:
+    report(0)
+    reading = start_reading(record, source.path, stamp, source.penalty)
+    sieve, tally = Sieve(record, source.path, is_prose=source.original is not None), Tally()
+    units = _units(sieve.sift(_items(record, source)), tally)
+    while batch := list(islice(units, _BATCH)):
+        stage(record, reading, batch, tally.pairs, now)
+        tally.pairs += len(batch)
+        report(tally.pairs)
+    sieve.conclude(reading)
+    tally.pairs += sieve.confirmed_count
+    return Reading(reading, source.path, stamp, tally)
+
+
+def _units(items: formats.Reading, tally: Tally) -> Iterator[Unit]:
+    for item in items:
+        if isinstance(item, Unit):
+            yield item
+        else:
+            tally.note(item)
+
+
+def _items(record: Record, source: Source) -> formats.Reading:
+    try:
+        if source.original is None:
+            yield from formats.read_units(source.path, record.languages, source.glossary)
+        elif source.is_parallel:
+            yield from formats.read_parallel(source.original, source.path, record.languages)
+        else:
+            from bkb.learn.documents import DocumentPair, read_document_pair
+
+            pair = DocumentPair(source.original, source.path)
+            yield from read_document_pair(pair, record.languages)
+    except BkbError as error:
+        raise _UnreadableError(error) from error

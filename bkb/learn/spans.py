@@ -1,0 +1,35 @@
+"""Between the characters that corrections are stored by, and the tokens that the engine counts."""
+
+from collections.abc import Sequence
+
+from bkb.align.links import Link
+from bkb.store.decisions import Span, Structure
+from bkb.structure.sstc import ROOT
+from bkb.text.tokens import Token
+
+
+def token_links(
+    structure: Structure, source: Sequence[Token], target: Sequence[Token]
+) -> list[Link]:
+    """A link between two spans joins every token in one to every token in the other."""
+    return sorted(
+        {
+            Link(one, other)
+            for source_span, target_span in structure.links
+            for one in _within(source, source_span)
+            for other in _within(target, target_span)
+        }
+    )
+
+
+def token_moves(
+    heads: Sequence[tuple[int, int | None]], tokens: Sequence[Token]
+) -> list[tuple[int, int]]:
+    """One side's corrected heads, by token position."""
+    at: dict[int | None, int] = {token.start: number for number, token in enumerate(tokens)}
+    at[None] = ROOT
+    return [(at[word], at[head]) for word, head in heads if word in at and head in at]
+
+
+def _within(tokens: Sequence[Token], span: Span) -> list[int]:
+    return [at for at, token in enumerate(tokens) if token.start < span[1] and span[0] < token.end]

@@ -1,0 +1,51 @@
+"""The folder that owns a document, and its banks: one for each language pair."""
+
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from bkb.learn.config import FILE_NAME, Config, read_config
+from bkb.store.record import BANKS_FOLDER, Record, is_bank
+from bkb.text.languages import LanguagePair
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+
+    @classmethod
+    def owning(cls, path: Path, fallback: Path) -> "Workspace":
+        """The nearest folder at or above a path that has a bkb.toml, else the fallback."""
+        path = path.resolve()
+        marked = (folder for folder in (path, *path.parents) if (folder / FILE_NAME).is_file())
+        return cls(next(marked, fallback.resolve()))
+
+    @cached_property
+    def config(self) -> Config:
+        return read_config(self.root)
+
+    def banks(self) -> dict[LanguagePair, Path]:
+        folders = filter(is_bank, sorted((self.root / BANKS_FOLDER).glob("*")))
+        return {_languages_of(folder): folder for folder in folders}
+
+    def bank_folder(self, languages: LanguagePair) -> Path:
+        """Where the pair's bank is or will be. Regions keep targets apart, but not sources."""
+        folder = self.root / BANKS_FOLDER / str(languages)
+        if is_bank(folder):
+            return folder
+        alike = (
+            other
+            for other in sorted(folder.parent.glob(f"*-{languages.target}"))
+            if is_bank(other) and _serves(_languages_of(other), languages)
+        )
+        return next(alike, folder)
+
+
+def _serves(bank: LanguagePair, wanted: LanguagePair) -> bool:
+    return bank.target == wanted.target and bank.source.is_like(wanted.source)
+
+
+def _languages_of(folder: Path) -> LanguagePair:
+    with closing(Record(folder)) as record:
+        return record.languages
