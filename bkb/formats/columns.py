@@ -1,28 +1,16 @@
 """Finding a table's source and target columns, in a spreadsheet or in delimited text."""
 
-import re
 from collections.abc import Sequence
-from functools import lru_cache
 from string import ascii_lowercase
 from typing import NamedTuple
 
 from bkb.errors import BkbError
-from bkb.formats.locales import declare, language_of_plain_code, language_or_none, pick_pair
+from bkb.formats.headings import Heading, read_headings
+from bkb.formats.locales import declare, pick_pair
 from bkb.formats.units import Declared, Glossary
-from bkb.text.languages import Language, LanguagePair
+from bkb.text.languages import LanguagePair
 
 Row = Sequence[str]
-
-_ROLES = {
-    **dict.fromkeys(["source", "src", "original", "msgid", "term"], "source"),
-    **dict.fromkeys(["target", "tgt", "trg", "translation", "msgstr"], "target"),
-    **dict.fromkeys(["context", "msgctxt"], "context"),
-    "fuzzy": "fuzzy",
-}
-_FILLERS = {"text", "string", "segment", "language", "term", "bahasa"}
-_WORD = re.compile(r"[^\s()\[\]:/,\ufeff]+")
-_LONGEST_HEADING = 40
-_NAMING_LANGUAGES = ("en", "de", "fr", "es")  # those that headings are read in, beside the pair's
 
 
 class Hints(NamedTuple):
@@ -31,6 +19,11 @@ class Hints(NamedTuple):
     named: Declared  # by the file's name
     wanted: LanguagePair | None
     glossary: Glossary | None
+
+    @property
+    def pair(self) -> LanguagePair | None:
+        source, target = self.named.source, self.named.target
+        return self.wanted or (LanguagePair(source, target) if source and target else None)
 
 
 class Layout(NamedTuple):
@@ -41,11 +34,6 @@ class Layout(NamedTuple):
     width: int | None = None  # of the header
     context: int | None = None
     fuzzy: int | None = None
-
-
-class _Heading(NamedTuple):
-    role: str | None = None
-    language: Language | None = None
 
 
 def find_layout(rows: Sequence[Row], hints: Hints) -> Layout:
@@ -68,47 +56,52 @@ def is_fuzzy(cell: str) -> bool:
 
 
 def _layout_from_headings(rows: Sequence[Row], hints: Hints) -> Layout | None:
-    named = hints.named
-    pair = hints.wanted or (
-        LanguagePair(named.source, named.target) if named.source and named.target else None
-    )
-    is_first = True
-    for number, row in enumerate(rows):
-        if sum(bool(cell.strip()) for cell in row) < 2:
-            continue
-        headings = [_read_heading(cell, pair) for cell in row]
-        if columns := _headed_columns(headings, pair, is_first):
-            return _headed_layout(headings, columns, number, named)
-        is_first = False
+    pair = hints.pair
+    for rank, (number, row) in enumerate(_wide_rows(rows)):
+        headings = read_headings(row, pair)
+        columns = _wanted_columns(headings, pair)
+        # Words such as "to" and "zu" are language codes too, so other languages need more proof.
+        if columns is None and (rank == 0 or pair is None):
+            columns = _other_columns(headings, pair, rank == 0 and pair is None)
+        if columns:
+            return _headed_layout(headings, columns, number, hints.named)
     return None
 
 
-def _headed_columns(
-    headings: list[_Heading], pair: LanguagePair | None, is_first: bool
-) -> tuple[int, int] | None:
+def _wanted_columns(headings: list[Heading], pair: LanguagePair | None) -> tuple[int, int] | None:
+    """The columns headed by the pair's languages, or by Source and Target."""
     languages = [heading.language for heading in headings]
-    roles = [heading.role for heading in headings]
-    if "source" in roles and "target" in roles and sum(map(bool, languages)) <= 2:
-        return roles.index("source"), roles.index("target")
     if pair and (picked := pick_pair(languages, pair)):
         return picked
-    distinct = [each for each in dict.fromkeys(languages) if each]
-    if len(distinct) == 1 and "target" in roles and not languages[roles.index("target")]:
-        return languages.index(distinct[0]), roles.index("target")
-    if len(distinct) == 1 and "source" in roles and not languages[roles.index("source")]:
-        return roles.index("source"), languages.index(distinct[0])
-    # Short words such as "to" and "zu" are language codes too, so more evidence is needed.
+    roles = [heading.role for heading in headings]
+    # "English, Translation" and "Source, German" name one side by its language alone.
+    unassigned = [n for n, heading in enumerate(headings) if heading.language and not heading.role]
+    sides = [roles.index(role) if role in roles else None for role in ("source", "target")]
+    if sides.count(None) == 1 and len(unassigned) == 1:
+        sides[sides.index(None)] = unassigned[0]
+    source, target = sides
+    return None if source is None or target is None else (source, target)
+
+
+def _other_columns(
+    headings: list[Heading], pair: LanguagePair | None, takes_any: bool
+) -> tuple[int, int] | None:
+    """The first two columns headed by different languages."""
+    languages = [heading.language for heading in headings]
+    distinct = [language for language in dict.fromkeys(languages) if language]
     familiar = {"en", *(language.code for language in pair or ())}
-    is_familiar = any(language.code in familiar for language in distinct)
-    if len(distinct) > 1 and (
-        (is_first and is_familiar) or (not pair and (is_first or is_familiar))
-    ):
+    if len(distinct) > 1 and (takes_any or any(each.code in familiar for each in distinct)):
         return languages.index(distinct[0]), languages.index(distinct[1])
     return None
 
 
+def _wide_rows(rows: Sequence[Row]) -> list[tuple[int, Row]]:
+    """The rows that could be a header or a pair, with their numbers."""
+    return [(n, row) for n, row in enumerate(rows) if sum(bool(cell.strip()) for cell in row) > 1]
+
+
 def _headed_layout(
-    headings: list[_Heading], columns: tuple[int, int], row: int, named: Declared
+    headings: list[Heading], columns: tuple[int, int], row: int, named: Declared
 ) -> Layout:
     source, target = (headings[column].language for column in columns)
     if source and target:
@@ -122,17 +115,23 @@ def _headed_layout(
 
 def _bare_layout(rows: Sequence[Row], hints: Hints) -> Layout:
     """Without a header, the first two columns of words."""
-    wide_rows = [row for row in rows if len(row) > 1]
-    worded = sorted(
-        {n for row in wide_rows for n, cell in enumerate(row) if any(map(str.isalpha, cell))}
-    )
-    if len(worded) > 2 and not (hints.glossary or hints.named.source):
-        raise BkbError(
-            f"line 1 does not say which of its {len(worded)} columns are source and target. "
-            "Add a header row with their languages, such as en and de."
-        )
+    cells = (cell for row in rows if len(row) > 1 for cell in enumerate(row))
+    worded = sorted({column for column, text in cells if any(map(str.isalpha, text))})
+    for number, row in _wide_rows(rows)[:1]:
+        is_unclear = _is_half_header(row, hints.pair) or (len(worded) > 2 and not hints.glossary)
+        if is_unclear and not hints.named.source:
+            raise BkbError(
+                f"line {number + 1} does not say which columns are the source and the target. "
+                "Head them with their language codes, such as en and de."
+            )
     source = worded[0] if worded else 0
     return Layout(source, worded[1] if len(worded) > 1 else source + 1, hints.named)
+
+
+def _is_half_header(row: Row, pair: LanguagePair | None) -> bool:
+    """Whether the row names just one language of the pair."""
+    languages = (heading.language for heading in read_headings(row, pair))
+    return sum(bool(each and pair and each.closest(pair)) for each in languages) == 1
 
 
 def _layout_from_names(rows: Sequence[Row], columns: tuple[str, str]) -> Layout | None:
@@ -156,44 +155,3 @@ def _column_number(name: str) -> int:
     if len(name) == 1 and name.lower() in ascii_lowercase:
         return ascii_lowercase.index(name.lower())
     raise BkbError(f"it has no column {name!r}. Give a heading, a letter or a number from 1.")
-
-
-def _read_heading(cell: str, pair: LanguagePair | None) -> _Heading:
-    """Make out en-US, German, Deutsch, Source text or Target (de)."""
-    if len(cell) > _LONGEST_HEADING:
-        return _Heading()
-    words = _WORD.findall(re.sub(r"(?<=[a-z]{4})[_-]|[_-](?=term|text)", " ", cell.casefold()))
-    role = next((_ROLES[word] for word in words if word in _ROLES), None)
-    rest = [word for word in words if word not in _ROLES and word not in _FILLERS]
-    if not rest:
-        return _Heading(role)
-    language = language_of_plain_code(rest[0]) if len(rest) == 1 else None
-    language = language or _named_language(rest, pair, "(" in cell)
-    return _Heading(role, language) if language else _Heading()
-
-
-def _named_language(
-    words: list[str], pair: LanguagePair | None, has_brackets: bool
-) -> Language | None:
-    names = _language_names((*_NAMING_LANGUAGES, *(each.code for each in pair or ())))
-    whole = names.get(" ".join(words)) or names.get(" ".join(reversed(words)))
-    if whole or not has_brackets or words[0] not in names:
-        return language_or_none(whole)
-    # English (US), German (de-DE), Portuguese (Brazil)
-    plain = language_or_none(names[words[0]])
-    detailed = (language_of_plain_code(code) for code in (words[1], f"{plain}-{words[1]}"))
-    return next((each for each in detailed if each and plain and each.code == plain.code), plain)
-
-
-@lru_cache(maxsize=16)
-def _language_names(readers: tuple[str, ...]) -> dict[str, str]:
-    """Language codes by their names in each of the readers' languages."""
-    from babel import Locale, localedata
-
-    return {
-        name.casefold(): code
-        for reader in reversed(readers)
-        if localedata.exists(reader)
-        for code, name in Locale(reader).languages.items()
-        if len(code.partition("_")[0]) == 2 or code in readers
-    }

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from bkb.formats.columns import Hints, Layout, find_layout, is_fuzzy, layout_fro
 from bkb.formats.document import Status
 from bkb.formats.fitness import is_blank, state_of
 from bkb.formats.limits import MAX_CELL_LINES
-from bkb.formats.lines import BOM
+from bkb.formats.lines import BOM, LINE_END
 from bkb.formats.segments import Passage, Segment, missing_passage, read_passage
 from bkb.formats.syntax import HEAD_ENTRIES, Entry, Syntax
 from bkb.formats.units import Declared
@@ -21,7 +21,6 @@ TAB = "\t"
 # A spreadsheet would run such a cell as a formula, unless an apostrophe comes first.
 FORMULA = r"'*[=+\-@]"
 
-_DELIMITERS = (TAB, ";", ",", "|")  # the less likely in prose, the earlier
 _QUOTED = rf'"(?:[^"\r\n]++|"")*+(?:(?:\r\n?|\n)(?:[^"\r\n]++|"")*+){{0,{MAX_CELL_LINES - 1}}}+"'
 # TSV is as often written without quoting as with it. Quotes count there only where they have a job:
 # around doubled quotes, a guarded formula, or tabs or line ends (both at once are several rows).
@@ -36,13 +35,14 @@ class Cell(NamedTuple):
 
     @property
     def is_quoted(self) -> bool:
-        return self.value.start != self.start
+        return self.value.stop != self.stop
 
 
 @dataclass(frozen=True)
 class Dialect:
     delimiter: str
     quotes_freely: bool = True  # whether quotes may surround a cell that needs none
+    is_spaced: bool = False  # whether a space follows each delimiter, as people type it
 
     def split(self, text: str) -> list[str]:
         return self._row.findall(text)
@@ -62,6 +62,8 @@ class Dialect:
 
     def spell(self, text: str) -> str:
         """A whole cell, in quotes if it needs them."""
+        if not self.quotes_freely and LINE_END.search(text):
+            text = text.replace(TAB, " ")  # or it would read as several rows
         needs_quotes = text.startswith('"') or self.unquotable.search(text)
         return quoted(text) if needs_quotes else text
 
@@ -85,7 +87,8 @@ class Dialect:
 
     def _value(self, row: str, found: re.Match[str]) -> Passage:
         if found[1] is None:
-            return Passage(found[0], *found.span())
+            text = found[0].lstrip(" ") if self.is_spaced else found[0]
+            return Passage(text, found.end() - len(text), found.end())
         start, stop = found.start(1) + 1, found.end(1) - 1
         if self.delimiter == TAB and re.match(f"\"'{FORMULA}", found[1]):
             start += 1
@@ -94,8 +97,9 @@ class Dialect:
         )
 
 
-_DIALECTS = [Dialect(delimiter, delimiter != TAB) for delimiter in _DELIMITERS]
+TSV = Dialect(TAB, quotes_freely=False)
 _QUOTING_TSV = Dialect(TAB)
+_CSV_DIALECTS = [Dialect(delimiter) for delimiter in ";,|"]  # the semicolon wins a tie
 
 
 def quoted(text: str) -> str:
@@ -104,6 +108,8 @@ def quoted(text: str) -> str:
 
 def syntax_for(hints: Hints, is_csv: bool, head: str) -> "TableSyntax":
     dialect = _find_dialect(head, hints, is_csv)
+    if _is_spaced(head, dialect):
+        dialect = replace(dialect, is_spaced=True)
     return TableSyntax(dialect, find_layout(_texts(dialect.head(head)), hints))
 
 
@@ -132,7 +138,7 @@ class TableSyntax(Syntax[int]):
             return Entry(text, (), scope, max(scope - 1, 0))
         target = _value(cells, layout.target)
         is_draft = layout.fuzzy is not None and is_fuzzy(_value(cells, layout.fuzzy).text)
-        state = state_of(source.text, target.text, is_draft)
+        state = state_of(source.text, target.text, is_draft, layout.languages)
         context = "" if layout.context is None else _value(cells, layout.context).text
         return Entry(
             text, [Segment(source, target, state, context, None, self._fault(cells))], 0, 0
@@ -140,15 +146,12 @@ class TableSyntax(Syntax[int]):
 
     def escape(self, entry: Entry[int], number: int, offset: int, text: str) -> str:
         text = without_codes(text)
-        cells = self.dialect.cells(entry.text)
-        if (
-            self.layout.target >= len(cells)
-            or (not (cell := cells[self.layout.target]).value.text
-            and not cell.is_quoted)
-        ):
+        cells = self.dialect.cells(entry.text)[self.layout.target :]
+        if not cells or not (cells[0].value.text or cells[0].is_quoted):
             return self.dialect.spell(text)
-        if cell.is_quoted:
+        if cells[0].is_quoted:
             return text.replace('"', '""')
+        # An insertion cannot put quotes around what is already typed.
         return self.dialect.unquotable.split(text, maxsplit=1)[0]
 
     def with_target(self, entry: Entry[int], number: int, target: str) -> str:
@@ -164,7 +167,8 @@ class TableSyntax(Syntax[int]):
         last = cells[min(column, len(cells) - 1)]
         spelt = quoted(text) if last.is_quoted and dialect.quotes_freely else dialect.spell(text)
         if column < len(cells):
-            return row[: last.start] + spelt + row[last.stop :]
+            start = last.start if last.is_quoted else last.value.start
+            return row[:start] + spelt + row[last.stop :]
         padding = dialect.delimiter * (column + 1 - len(cells))
         return row[: last.stop] + padding + spelt + row[last.stop :]
 
@@ -179,29 +183,26 @@ class TableSyntax(Syntax[int]):
 
 def _find_dialect(head: str, hints: Hints, is_csv: bool) -> Dialect:
     """The dialect that reveals a header, or else the one that cuts the most rows alike."""
+    tsv = _QUOTING_TSV if _is_all_quoted(head) else TSV
     regularity: dict[Dialect, int] = {}
-    for dialect in _DIALECTS:
-        rows = dialect.head(head)
-        if dialect.delimiter == TAB and _is_all_quoted(head):
-            dialect, rows = _QUOTING_TSV, _QUOTING_TSV.head(head)
-        if layout_from_header(_texts(rows), hints):
+    for dialect in (tsv, *_CSV_DIALECTS):
+        rows = _texts(dialect.head(head))
+        if layout_from_header(rows, hints):
             return dialect
-        if is_csv or dialect.delimiter == TAB:
-            regularity[dialect] = max(
-                Counter(len(row) for row in rows if len(row) > 1).values(), default=0
-            )
-    return max(
-        regularity,
-        key=lambda dialect: (
-            regularity[dialect],
-            not any(regularity.values()) and dialect.delimiter == ",",
-        ),
-    )
+        if widths := Counter(len(row) for row in rows if len(row) > 1):
+            regularity[dialect] = max(widths.values())
+    return max(regularity, key=regularity.__getitem__, default=Dialect(",")) if is_csv else tsv
 
 
 def _is_all_quoted(head: str) -> bool:
     cells = [cell for row in _QUOTING_TSV.head(head) for cell in row if cell.value.text]
-    return bool(cells) and all(cell.is_quoted or cell.value.text.isdecimal() for cell in cells)
+    return len(cells) > 1 and all(cell.is_quoted or cell.value.text.isdecimal() for cell in cells)
+
+
+def _is_spaced(head: str, dialect: Dialect) -> bool:
+    first = next((row for row in dialect.head(head) if len(row) > 1 and row[1].value.text), [])
+    texts = [cell.value.text for cell in first[1:]]
+    return dialect.delimiter != TAB and bool(texts) and all(text[:1] == " " for text in texts)
 
 
 def _is_unclosed(cell: Cell) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -106,11 +107,14 @@ class EntryDocument(Document):
                 break
             stop += stop - first
         edited = self._spliced(first, stop, fresh)
-        if first < HEAD_ENTRIES:
-            head = _joined(edited.entries[:HEAD_ENTRIES])
-            if self.syntax_for(head) != self.syntax:
+        # While a header is half-typed and makes no sense, the last one that did still holds.
+        with suppress(BkbError):
+            if first < HEAD_ENTRIES and edited._has_new_syntax():
                 return open_entries(edited.text, self.syntax_for)
         return edited
+
+    def _has_new_syntax(self) -> bool:
+        return self.syntax_for(_joined(self.entries[:HEAD_ENTRIES])) != self.syntax
 
     def _reread(self, first: int, stop: int, edit: Edit) -> list[Entry[Any]]:
         old = self.entries[first:stop]

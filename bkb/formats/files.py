@@ -23,7 +23,7 @@ def suffix_of(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def open_bytes(path: Path) -> io.BufferedIOBase:
+def open_bytes(path: Path) -> gzip.GzipFile | io.BufferedReader:
     return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
 
 
@@ -50,7 +50,7 @@ def declared_encoding(head: bytes, declaration: bytes) -> str:
 
 def open_text(path: Path, encoding: str) -> io.TextIOWrapper:
     """Undecodable bytes become lone surrogates, so that they cost only the unit they are in."""
-    return io.TextIOWrapper(open_bytes(path), encoding, "surrogateescape", newline="")  # type: ignore[type-var]
+    return io.TextIOWrapper(open_bytes(path), encoding, "surrogateescape", newline="")
 
 
 def write_atomically(path: Path, data: bytes) -> None:

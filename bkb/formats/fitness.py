@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from bkb.formats.limits import MAX_SEGMENT_CHARACTERS, TOO_LONG
 from bkb.formats.segments import State
-from bkb.formats.units import Kind, Notice, Reading, Skipped, Unit
+from bkb.formats.units import Declared, Kind, Notice, Reading, Skipped, Unit
 from bkb.text.codes import MARKER
 from bkb.text.languages import LanguagePair
 from bkb.text.placeables import PLACEHOLDER, TAG, URL
@@ -22,19 +22,25 @@ _SENTENCE_WORDS = 3
 _WORD = re.compile(r"[^\W\d_]+")
 _UNSPACED_SENTENCE_END = ("。", "！", "？")
 _PLACEABLE = re.compile(f"{URL}|{TAG}|{PLACEHOLDER}")
-_VISIBLE = re.compile(rf"(?!{MARKER.pattern})\S")
+_VISIBLE = re.compile(rf"[^\s{MARKER.pattern.strip('[]')}]")
 
 
 def vetted(reading: Iterable[Unit | Skipped | Notice], languages: LanguagePair) -> Reading:
-    """A reading with its unfit units skipped, and a last word on why if it gave none."""
+    """Skip a reading's unfit units, give each notice once, and say why if there is no pair."""
     gave_any = False
     reasons: Counter[str] = Counter()
+    messages: set[str] = set()
     for item in reading:
         if isinstance(item, Unit) and (reason := _flaw(item, languages)):
             item = Skipped(item.line, reason)
-        if isinstance(item, Skipped):
+        if isinstance(item, Unit):
+            gave_any = True
+        elif isinstance(item, Skipped):
             reasons[item.reason] += 1
-        gave_any = gave_any or isinstance(item, Unit)
+        elif item.message in messages:
+            continue
+        else:
+            messages.add(item.message)
         yield item
     if not gave_any:
         why = "; ".join(f"{count:,} {reason}" for reason, count in reasons.most_common())
@@ -42,11 +48,18 @@ def vetted(reading: Iterable[Unit | Skipped | Notice], languages: LanguagePair) 
         yield Notice(1, f"No pairs from {source} to {target}: {why or 'the file holds no units'}.")
 
 
-def state_of(source: str, target: str, is_draft: bool) -> State:
-    """The state of a segment that is not locked, in a format that has no mark for 'confirmed'."""
+def state_of(source: str, target: str, is_draft: bool, languages: Declared) -> State:
+    """The state of a segment in a format that has no mark for "confirmed"."""
     if is_blank(target) and not (target and is_blank(source)):
         return State.OPEN
-    return State.DRAFT if is_draft or is_copied_sentence(source, target) else State.TRANSLATED
+    is_copy = source == target and expects_changes(languages) and is_sentence(source)
+    return State.DRAFT if is_draft or is_copy else State.TRANSLATED
+
+
+def expects_changes(languages: Declared | LanguagePair) -> bool:
+    """Between two regions of one language, most sentences rightly stay as they are."""
+    source, target = languages.source, languages.target
+    return not (source and target and source.is_like(target))
 
 
 def is_blank(text: str) -> bool:
@@ -54,12 +67,10 @@ def is_blank(text: str) -> bool:
     return not _VISIBLE.search(text)
 
 
-def is_copied_sentence(source: str, target: str) -> bool:
-    if source != target:
-        return False
-    if source.endswith(_UNSPACED_SENTENCE_END):
+def is_sentence(text: str) -> bool:
+    if text.endswith(_UNSPACED_SENTENCE_END):
         return True
-    chunks = (chunk.strip(".,;:!?…") for chunk in _PLACEABLE.sub(" ", source).split())
+    chunks = (chunk.strip(".,;:!?…") for chunk in _PLACEABLE.sub(" ", text).split())
     words = [chunk for chunk in chunks if _WORD.fullmatch(chunk)]
     return len(words) >= _SENTENCE_WORDS and not all(word[0].isupper() for word in words)
 
@@ -71,11 +82,17 @@ def _flaw(unit: Unit, languages: LanguagePair) -> str | None:
         return TOO_LONG
     if is_blank(source) or is_blank(target):
         return UNTRANSLATED
+    if _is_garbled(f"{source}{target}{unit.context}{unit.codes}"):
+        return "not text in the file's encoding; save the file as UTF-8"
+    if source == target and unit.kind is Kind.EXAMPLE and expects_changes(languages):
+        return COPIED if is_sentence(source) else None
+    return None
+
+
+def _is_garbled(text: str) -> bool:
+    """Undecodable bytes arrive as lone surrogates, and UTF-16 read as UTF-8 as NULs."""
     try:
-        (source + target + unit.context + unit.codes).encode()
+        text.encode()
     except UnicodeEncodeError:
-        return "not in the file's encoding; save the file as UTF-8"
-    may_be_same = unit.kind is Kind.TERM or source != target
-    if may_be_same or languages.source.is_like(languages.target):
-        return None
-    return COPIED if is_copied_sentence(source, target) else None
+        return True
+    return "\0" in text

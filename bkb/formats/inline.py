@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -34,7 +33,6 @@ _ESCAPE = re.compile(
 )
 _IN_CDATA = re.compile(rf"\r\n?|{markup.CONTROL}|{MARKER.pattern}")
 _HEX = re.compile(r"[0-9A-Fa-f]{1,6}")
-_ANY_TAG = re.compile(r"<[^<>]*>")
 
 _Stretch = tuple[int, int, str]
 
@@ -46,10 +44,8 @@ class Code(NamedTuple):
 
 def load_codes(codes: str) -> tuple[dict[str, Code], dict[str, Code]]:
     """What each marker of a unit's source and target stands for, from `Unit.codes`."""
-    source, target = (
-        {character: Code(*code) for character, code in side.items()}
-        for side in (json.loads(codes) if codes else ({}, {}))
-    )
+    sides = json.loads(codes or "[{}, {}]")
+    source, target = ({key: Code(*code) for key, code in side.items()} for side in sides)
     return target | source, source | target
 
 
@@ -66,6 +62,9 @@ class InlineReader:
         self.dropped_characters = False
         self._numbers: dict[tuple[object, ...], int] = {}
         self._sides: list[dict[str, Code]] = []
+        # Within one side: how often each code has come, and the pairs that are still open.
+        self._seen: dict[tuple[object, ...], int] = {}
+        self._open: dict[str | None, int] = {}
 
     def read(self, text: str, element: Element) -> Passage:
         start, stop = element.inner_start, element.inner_stop
@@ -73,8 +72,7 @@ class InlineReader:
         self._sides.append({})
         if not _SPECIAL.search(text, start, stop):
             return Passage(text[start:stop], start, stop)
-        self._seen: Counter[tuple[object, ...]] = Counter()
-        self._open: dict[str | None, int] = {}
+        self._seen, self._open = {}, {}
         return build_passage(text, start, stop, self._content(text, element))
 
     def codes(self) -> str:
@@ -116,13 +114,8 @@ class InlineReader:
     def _tag(self, text: str, element: Element) -> Iterator[_Stretch]:
         self.is_ill_formed |= not element.is_closed
         attributes = element.attributes()
-        if element.name == "cp":
-            digits = attributes.get("hex", "")
-            yield (
-                element.start,
-                element.stop,
-                self._meaning(f"&#x{digits if _HEX.fullmatch(digits) else 0};"),
-            )
+        if element.name == "cp" and _HEX.fullmatch(digits := attributes.get("hex", "")):
+            yield element.start, element.stop, self._meaning(f"&#x{digits};")
         elif attributes.get("mtype") in _DELETIONS:
             yield element.start, element.stop, ""
         elif element.name in _ANNOTATIONS:
@@ -160,8 +153,8 @@ class InlineReader:
     def _number(self, role: Role, attributes: dict[str, str], code: Code) -> int:
         """Codes correspond by their id, or else by their markup; equal ones do so in order."""
         identity = (role, _first(attributes, "x", "id", "startRef") or code)
-        self._seen[identity] += 1
-        return self._numbers.setdefault((identity, self._seen[identity]), len(self._numbers))
+        count = self._seen[identity] = self._seen.get(identity, 0) + 1
+        return self._numbers.setdefault((identity, count), len(self._numbers))
 
     def _marker(self, number: int, role: Role, code: Code) -> str:
         if number >= MAX_CODES:
@@ -197,7 +190,7 @@ def tags_in(text: str, passage: Passage) -> dict[str, str]:
 def _native(raw: str) -> str:
     if raw.startswith(_CDATA_START):
         return raw.removeprefix(_CDATA_START).removesuffix(_CDATA_END)
-    return markup.unescape(_ANY_TAG.sub("", raw))
+    return markup.unescape(markup.without_tags(raw))
 
 
 def _type(attributes: dict[str, str]) -> str:

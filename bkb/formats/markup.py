@@ -29,6 +29,7 @@ REFERENCE = r"&(?:amp|lt|gt|quot|apos|#[0-9]{1,8}|#[xX][0-9A-Fa-f]{1,8});"
 _TAG = re.compile(
     rf"<(/?)(?:[\w.-]++:)?([^\W\d][\w.-]*+)({ATTRIBUTES})(/?)>|{COMMENT}|{CDATA}|{INSTRUCTION}"
 )
+_COMMENT = re.compile(f"({CDATA})|{COMMENT}")
 _ATTRIBUTE = re.compile(r"""\s+([^\s=]+)\s*=\s*("[^"]*"|'[^']*')""")
 _REFERENCE = re.compile(REFERENCE)
 _CONTROL = re.compile(CONTROL)
@@ -107,7 +108,7 @@ def border_pattern(tags: str) -> re.Pattern[str]:
 
 
 def split_before(borders: re.Pattern[str], text: str) -> list[str]:
-    cuts = [0, *(found.start() for found in borders.finditer(text, 1) if found.lastindex)]
+    cuts = [0, *(found.start() for found in borders.finditer(text) if found.lastindex)]
     return [text[start:stop] for start, stop in pairwise([*cuts, len(text)]) if stop > start]
 
 
@@ -155,6 +156,14 @@ def escape(text: str) -> str:
     """Spell text as content. Control characters are dropped: XML has no way to write them."""
     text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return _CONTROL.sub("", text).replace("\r", "&#13;")
+
+
+def without_comments(text: str) -> str:
+    return _COMMENT.sub(r"\1", text) if "<!--" in text else text
+
+
+def without_tags(raw: str) -> str:
+    return _TAG.sub(lambda tag: "" if tag[2] else tag[0], raw)
 
 
 def unescape(raw: str) -> str:

@@ -110,7 +110,7 @@ class PoSyntax(Syntax[None]):
             if "msgid_plural" in values:
                 source = source if form == singular else values["msgid_plural"]
                 plural = Plural(form, len(targets), form in for_one_number)
-            state = state_of(source.text, target.text, is_fuzzy)
+            state = state_of(source.text, target.text, is_fuzzy, self.header.languages)
             own_fault = MERGE_CONFLICT if _MSGCAT_CONFLICT in target.text else fault
             segments.append(Segment(source, target, state, context, plural, own_fault))
         return Entry(text, segments, None, None)

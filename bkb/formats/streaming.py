@@ -6,7 +6,7 @@ from io import TextIOBase
 from typing import Any
 
 from bkb.errors import BkbError
-from bkb.formats.fitness import COPIED, MERGE_CONFLICT, REASONS, is_copied_sentence
+from bkb.formats.fitness import COPIED, MERGE_CONFLICT, REASONS
 from bkb.formats.limits import MAX_DOCUMENT_CHARACTERS
 from bkb.formats.lines import count_line_ends
 from bkb.formats.locales import Direction, direction, other_languages
@@ -18,7 +18,9 @@ from bkb.text.languages import LanguagePair
 HEAD_CHARACTERS = 1 << 16
 _CHUNK_CHARACTERS = 1 << 20
 _CONFLICT_START = "<<<<<<< "
-_CONFLICT_MARK = re.compile(r"^(<<<<<<<|>>>>>>>) [^\t\r\n]*(?=[\r\n]|\Z)", re.MULTILINE)
+_CONFLICT_MARK = re.compile(
+    r"^(?:<{7} [^\t\r\n]*+|={7}|(>{7}) [^\t\r\n]*+)(?![^\r\n])", re.MULTILINE
+)
 
 
 def read_segments(
@@ -87,15 +89,15 @@ def _follow_conflict(text: str, is_inside: bool) -> tuple[bool, bool]:
     is_conflicted, done = False, 0
     for mark in _CONFLICT_MARK.finditer(text):
         is_conflicted |= is_inside and bool(text[done : mark.start()].strip())
-        is_inside, done = mark[0].startswith(_CONFLICT_START), mark.end()
+        is_inside, done = (
+            mark[0].startswith(_CONFLICT_START) or (is_inside and not mark[1]),
+            mark.end(),
+        )
     return is_conflicted or (is_inside and bool(text[done:].strip())), is_inside
 
 
 def _flaw(segment: Segment) -> str | None:
     if segment.state is State.TRANSLATED or segment.fault:
         return segment.fault
-    if segment.state is State.DRAFT and is_copied_sentence(
-        segment.source.text, segment.target.text
-    ):
-        return COPIED
-    return REASONS[segment.state]
+    is_copy = segment.state is State.DRAFT and segment.source.text == segment.target.text
+    return COPIED if is_copy else REASONS[segment.state]

@@ -8,14 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bkb.formats import markup
-from bkb.formats.files import encoding_of, open_text
-from bkb.formats.fitness import MERGE_CONFLICT
 from bkb.formats.inline import InlineReader
-from bkb.formats.limits import MAX_SYNONYMS, TOO_DEEP
+from bkb.formats.limits import MAX_SYNONYMS
 from bkb.formats.locales import NOT_IN_BOTH, declare, language_or_none, pick_pair
 from bkb.formats.markup import Element
-from bkb.formats.streaming import HEAD_CHARACTERS, stream_entries
 from bkb.formats.units import Declared, Kind, Reading, Skipped, Unit
+from bkb.formats.xml_units import read_xml_head, read_xml_units
 from bkb.text.codes import without_codes
 from bkb.text.languages import Language, LanguagePair
 
@@ -34,29 +32,17 @@ class _Term(NamedTuple):
 
 
 def read_units(path: Path, wanted: LanguagePair) -> Reading:
-    with open_text(path, encoding_of(path, markup.ENCODING_DECLARATION)) as file:
-        entries = stream_entries(file, partial(markup.split_before, _BORDERS))
-        markup.refuse_entities(next(entries, ("",))[0])
-        for text, line, is_conflicted in entries:
-            try:
-                yield from (
-                    [Skipped(line, MERGE_CONFLICT)]
-                    if is_conflicted
-                    else _read_concept(text, line, wanted)
-                )
-            except markup.TooDeepError:
-                yield Skipped(line, TOO_DEEP)
+    return read_xml_units(path, _BORDERS, partial(_read_concept, wanted))
 
 
 def declared_languages(path: Path) -> Declared:
-    with open_text(path, encoding_of(path, markup.ENCODING_DECLARATION)) as file:
-        head = file.read(HEAD_CHARACTERS)
+    head = read_xml_head(path)
     source = _SOURCE_LANGUAGE.search(head)
     found = map(language_or_none, _SECTION_LANGUAGE.findall(head))
     return declare(language_or_none(source and source[1]), found)
 
 
-def _read_concept(text: str, line: int, wanted: LanguagePair) -> Reading:
+def _read_concept(wanted: LanguagePair, text: str, line: int) -> Reading:
     """Every source term with every target term that may be used, the preferred one first."""
     reader = InlineReader()
     terms: defaultdict[Language | None, list[_Term]] = defaultdict(list)

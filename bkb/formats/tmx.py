@@ -11,13 +11,11 @@ from pathlib import Path
 
 from bkb.formats import markup
 from bkb.formats.dates import read_date
-from bkb.formats.files import encoding_of, open_text
-from bkb.formats.fitness import MERGE_CONFLICT, UNCONFIRMED, UNTRANSLATED
+from bkb.formats.fitness import UNCONFIRMED, UNTRANSLATED
 from bkb.formats.inline import InlineReader, is_plain
-from bkb.formats.limits import TOO_DEEP
 from bkb.formats.locales import NOT_IN_BOTH, declare, language_or_none, pick_pair
-from bkb.formats.streaming import HEAD_CHARACTERS, stream_entries
 from bkb.formats.units import Declared, Kind, Notice, Reading, Skipped, Unit
+from bkb.formats.xml_units import read_xml_head, read_xml_units
 from bkb.text.languages import LanguagePair
 
 CONTEXT_PROPERTY = "x-bkb-context"
@@ -29,8 +27,8 @@ _VARIANT = re.compile(
     rf"<tuv(?=[^<>]*?{_LANGUAGE})([^<>]*+)>([^<]*+(?:<(?!/?tuv\b)[^<]*+)*+)(</tuv\s*>)?"
 )
 _SEGMENT = re.compile(r"<seg(?:\s[^<>]*+)?(?<!/)>")
+_BARE_TEXT = re.compile(r"<tuv[^<>]*+>\s*+[^<\s]")
 _PROPERTY = re.compile(rf"<prop({markup.ATTRIBUTES})>([^<]*+)")
-_COMMENT = re.compile(f"({markup.CDATA})|{markup.COMMENT}")
 _SOURCE_LANGUAGE = re.compile(r"""\ssrclang\s*=\s*["']([^"'<]*)""")
 _MACHINE = "MT!"  # the author that CAT tools give to machine translation
 _UNCONFIRMED_LEVELS = ("Draft", "Rejected")  # as Trados exports them
@@ -43,31 +41,20 @@ def read_units(path: Path, wanted: LanguagePair) -> Reading:
     def pick(codes: tuple[str, ...]) -> tuple[int, int] | None:
         return pick_pair([language_or_none(code) for code in codes], wanted)
 
-    with open_text(path, encoding_of(path, markup.ENCODING_DECLARATION)) as file:
-        entries = stream_entries(file, partial(markup.split_before, _BORDERS))
-        markup.refuse_entities(next(entries, ("",))[0])
-        warned: set[str] = set()
-        for text, line, is_conflicted in entries:
-            if is_conflicted:
-                yield Skipped(line, MERGE_CONFLICT)
-                continue
-            try:
-                yield from _read_unit(text, line, pick, warned)
-            except markup.TooDeepError:
-                yield Skipped(line, TOO_DEEP)
+    return read_xml_units(path, _BORDERS, partial(_read_unit, pick))
 
 
 def declared_languages(path: Path) -> Declared:
-    with open_text(path, encoding_of(path, markup.ENCODING_DECLARATION)) as file:
-        head = file.read(HEAD_CHARACTERS)
+    head = read_xml_head(path)
     source = _SOURCE_LANGUAGE.search(head)
     found = (language_or_none(variant[1]) for variant in _VARIANT.finditer(head))
     return declare(language_or_none(source and source[1]), found)
 
 
-def _read_unit(text: str, line: int, pick: _Picker, warned: set[str]) -> Reading:
-    if "<!--" in text:
-        text = _COMMENT.sub(r"\1", text)
+def _read_unit(pick: _Picker, text: str, line: int) -> Reading:
+    text = markup.without_comments(text)
+    if "<seg" not in text and _BARE_TEXT.search(text):
+        yield Notice(line, "The file is not valid TMX: it has text outside <seg>.")
     variants = _VARIANT.findall(text)
     chosen = pick(tuple([variant[0] for variant in variants]))
     if chosen is None:
@@ -78,11 +65,6 @@ def _read_unit(text: str, line: int, pick: _Picker, warned: set[str]) -> Reading
     if not (source_end and target_end):
         yield Skipped(line, UNTRANSLATED if attributes.endswith("/") else markup.ILL_FORMED)
         return
-    if "<" not in source + target and source.strip() and not warned:
-        warned.add("seg")
-        yield Notice(
-            line, "The file is not valid TMX: its text is not in <seg>. It was read anyway."
-        )
     source, target, codes = _segment(source), _segment(target), ""
     if not (is_plain(source) and is_plain(target)):
         reader = InlineReader()
@@ -92,12 +74,14 @@ def _read_unit(text: str, line: int, pick: _Picker, warned: set[str]) -> Reading
             yield Skipped(line, markup.ILL_FORMED)
             return
         if reader.dropped_characters:
-            yield Notice(line, "A control character, which XML forbids, was left out.")
-    yield _described(Unit(source, target, line, codes=codes), text, attributes)
+            yield Notice(line, "Control characters, which XML forbids, are left out from here on.")
+    unit = Unit(source, target, line, "", None, codes)
+    is_bare = text.startswith("<tu>") and attributes.count("=") == 1 and "<prop" not in text
+    yield unit if is_bare else _described(unit, text, attributes)
 
 
 def _segment(variant: str) -> str:
-    """The content of a <tuv>'s <seg>. Where that is not closed, its tag stays to tell the tale."""
+    """The content of a <tuv>'s <seg>. An unclosed one keeps its tag, and so proves ill-formed."""
     opening = _SEGMENT.search(variant)
     if opening is None:
         return "" if "<" in variant else variant
@@ -107,13 +91,6 @@ def _segment(variant: str) -> str:
 
 def _described(unit: Unit, text: str, target_attributes: str) -> Unit | Skipped:
     """The unit with what its attributes and properties say of it."""
-    if (
-        text.startswith("<tu>")
-        and "id=" not in text
-        and "date" not in target_attributes
-        and "<prop" not in text
-    ):
-        return unit
     attributes = markup.read_attributes(text[: text.find(">")] + target_attributes)
     properties = dict(_properties(text))
     is_machine = attributes.get("changeid", attributes.get("creationid")) == _MACHINE

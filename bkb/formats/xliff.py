@@ -8,12 +8,11 @@ from typing import NamedTuple
 from bkb.errors import BkbError
 from bkb.formats import markup, xliff_status
 from bkb.formats.document import Status
-from bkb.formats.fitness import is_blank, is_copied_sentence
+from bkb.formats.fitness import expects_changes, is_blank
 from bkb.formats.inline import InlineReader, spell, spell_at, tags_in
 from bkb.formats.limits import MAX_XML_DEPTH, TOO_DEEP
 from bkb.formats.lines import line_end_of
 from bkb.formats.locales import language_or_none
-from bkb.formats.markup import Element
 from bkb.formats.segments import Segment, State, missing_passage
 from bkb.formats.syntax import Entry, Syntax, confirms_the_rest
 from bkb.formats.units import Declared
@@ -129,7 +128,7 @@ def _slot(text: str, scope: Scope, number: int) -> Slot:
 def _segment(text: str, slot: Slot, unit: dict[str, str], scope: Scope) -> Segment:
     reader = InlineReader()
     source = reader.read(text, slot.source)
-    target = missing_passage(_place(slot))
+    target = missing_passage(slot.target.start if slot.target else slot.source.stop)
     if slot.target and not slot.target.is_self_closed:
         target = reader.read(text, slot.target)
     marks = xliff_status.read_marks(text, slot, unit)
@@ -138,17 +137,13 @@ def _segment(text: str, slot: Slot, unit: dict[str, str], scope: Scope) -> Segme
     elif is_blank(target.text):
         state = State.OPEN
     elif marks.is_confirmed is None:
-        state = State.DRAFT if is_copied_sentence(source.text, target.text) else State.TRANSLATED
+        is_copy = source.text == target.text and expects_changes(scope.languages)
+        state = State.DRAFT if is_copy else State.TRANSLATED
     else:
         state = State.TRANSLATED if marks.is_confirmed else State.DRAFT
     context = unit.get("resname") or unit.get("name", "")
     fault = markup.ILL_FORMED if reader.is_ill_formed else ""
     return Segment(source, target, state, context, None, fault, reader.codes(), marks.date)
-
-
-def _place(slot: Slot) -> int:
-    element: Element = slot.target or slot.source
-    return element.start if slot.target else element.stop
 
 
 def _tags(entry: Entry[Scope], number: int) -> dict[str, str]:

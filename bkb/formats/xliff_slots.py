@@ -7,7 +7,6 @@ from bkb.formats import markup
 from bkb.formats.markup import Element
 
 _INDENTATION = re.compile(r"(?:\r\n?|\n)[ \t]*\Z")
-_ANY_TAG = re.compile(r"<[^<>]*>")
 _LONGEST_INDENTATION = 200
 
 
@@ -68,7 +67,7 @@ def _whole(holder: Element) -> list[Slot]:
 
 def _marks(element: Element) -> dict[str, Element]:
     """The outermost segment marks, by their id."""
-    marks = {}
+    marks: dict[str, Element] = {}
     for child in element.children:
         attributes = child.attributes() if child.name == "mrk" else {}
         if attributes.get("mtype") == "seg":
@@ -79,12 +78,13 @@ def _marks(element: Element) -> dict[str, Element]:
 
 
 def _has_text(text: str, element: Element) -> bool:
-    return bool(_ANY_TAG.sub("", text[element.inner_start : element.inner_stop]).strip())
+    return bool(markup.without_tags(text[element.inner_start : element.inner_stop]).strip())
 
 
 def _skeleton(text: str, segmented: Element) -> str:
     """A <seg-source>'s content with every segment empty: the tags and spaces between them stay."""
-    pieces, done = [], segmented.inner_start
+    pieces: list[str] = []
+    done = segmented.inner_start
     for mark in sorted(_marks(segmented).values(), key=lambda mark: mark.start):
         pieces += text[done : mark.start], _emptied(text, mark)
         done = mark.stop

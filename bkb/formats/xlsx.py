@@ -39,11 +39,13 @@ def read_units(path: Path, wanted: LanguagePair, hints: Hints) -> Reading:
 
 
 def declared_languages(path: Path, hints: Hints) -> Declared:
-    layouts = (layout_from_header(rows[:HEAD_ENTRIES], hints) for _, rows in _sheets(path, hints))
+    layouts = (layout_from_header(rows, hints) for _, rows in _sheets(path, hints, HEAD_ENTRIES))
     return next((layout.languages for layout in layouts if layout), hints.named)
 
 
-def _sheets(path: Path, hints: Hints) -> Iterator[tuple[str, list[Row]]]:
+def _sheets(
+    path: Path, hints: Hints, row_limit: int | None = None
+) -> Iterator[tuple[str, list[Row]]]:
     """The sheet that was asked for, or else all that are visible and not empty."""
     chosen = hints.glossary and hints.glossary.sheet
     try:
@@ -58,7 +60,8 @@ def _sheets(path: Path, hints: Hints) -> Iterator[tuple[str, list[Row]]]:
                 if each.visible == SheetVisibleEnum.Visible
             )
             for name in [chosen] if chosen else visible:
-                if rows := book.get_sheet_by_name(name).to_python(skip_empty_area=False):
+                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+                if rows := sheet.to_python(skip_empty_area=False, nrows=row_limit):
                     yield name, [[_text(value) for value in row] for row in rows]
     except CalamineError as error:
         raise BkbError(f"it is damaged or locked ({error}). Save it again as xlsx.") from error

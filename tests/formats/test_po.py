@@ -1,0 +1,176 @@
+import shutil
+import subprocess
+from pathlib import Path
+
+import polib
+import pytest
+
+from bkb.errors import BkbError
+from bkb.formats import Status, catalog_from_template, declared_languages, open_document
+from bkb.text.languages import parse_language, parse_pair
+from tests.formats.helpers import at_cursor, catalog, changed, pairs, read, skipped
+
+PO = Path("app.po")
+GOOD = 'msgid "Open"\nmsgstr "Öffnen"\n'
+PLURAL = 'msgid "%d file"\nmsgid_plural "%d files"\nmsgstr[0] "A"\nmsgstr[1] "B"\n'
+TEMPLATE = catalog(
+    f'#: a.c:1\nmsgid "Open"\nmsgstr ""\n\n{PLURAL}', "", "nplurals=INTEGER; plural=EXPRESSION;"
+)
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "app.po"
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_wrapped_strings_escapes_and_context(path, line_end):
+    body = 'msgctxt ""\n"me"\n"nu"\nmsgid "a\\t\\"b\\""\n  " c\\\\n"\n\nmsgstr "\\303\\244\\n" "x"'
+    [unit] = read(path, "\ufeff" + catalog(body).replace("\n", line_end))
+    assert unit[:4] == ('a\t"b" c\\n', "ä\nx", 10, "menu")
+
+
+@pytest.mark.parametrize(("charset", "encoding"), [("ISO-8859-1", "latin-1"), ("CHARSET", "utf-8")])
+def test_charsets(path, charset, encoding):
+    content = catalog(GOOD, charset=charset).encode(encoding)
+    assert pairs(read(path, content)) == [("Open", "Öffnen")]
+
+
+def test_an_unknown_charset_is_named(path):
+    with pytest.raises(BkbError, match="klingon"):
+        read(path, catalog(GOOD, charset="klingon"))
+
+
+def test_the_form_for_one_translates_the_singular(path):
+    rule = "nplurals=3; plural=(n==0 ? 0 : n==1 ? 1 : 2);"
+    text = catalog(PLURAL + 'msgstr[2] "C"\n', plural_forms=rule)
+    assert pairs(read(path, text)) == [("%d files", "A"), ("%d file", "B"), ("%d files", "C")]
+    assert [tuple(segment.plural) for segment in open_document(PO, text)] == [
+        (0, 3, True),
+        (1, 3, True),
+        (2, 3, False),
+    ]
+
+
+@pytest.mark.parametrize(
+    "unfit",
+    [
+        '#, c-format, fuzzy\nmsgid "a"\nmsgstr "b"\n',
+        '#, fuzzy\n#~| msgid "z"\n#~ msgid "a"\n#~ msgstr "b"\n',
+        'msgid "a"\nmsgstr ""\n',
+        'msgid "a"\nmsgstr "b\n',
+        'msgid "a"\nmsgstr "say "b""\n',
+        'msgid "a"\nmsgs\n',
+        'msgid "a"\nmsgstr "#-#-#-#-#  de.po  #-#-#-#-#\\nb"\n',
+        'msgid "a"\n<<<<<<< HEAD\nmsgstr "b"\n=======\nmsgstr "c"\n>>>>>>> x\n',
+        '<<<<<<< HEAD\nmsgid "a"\nmsgstr "b"\n\nmsgid "c"\nmsgstr "d"\n\n=======\n>>>>>>> x\n',
+        'msgid "Close the lid."\nmsgstr "Close the lid."\n',
+    ],
+)
+def test_an_unfit_entry_costs_only_itself(path, unfit):
+    assert pairs(read(path, catalog(f"{GOOD}\n{unfit}\n{GOOD}"))) == [("Open", "Öffnen")] * 2
+
+
+def test_a_regional_variant_may_keep_a_sentence(path):
+    text = catalog('msgid "Close the lid."\nmsgstr "Close the lid."\n', "en_GB")
+    assert len(pairs(read(path, text, parse_pair("en-US", "en-GB")))) == 1
+
+
+def test_direction_follows_the_wanted_pair(path):
+    assert pairs(read(path, catalog(GOOD), parse_pair("de", "en"))) == [("Öffnen", "Open")]
+    assert pairs(read(path, catalog(GOOD), parse_pair("fr", "de"))) == [("Open", "Öffnen")]
+    reading = read(path, catalog(GOOD), parse_pair("en", "fr"))
+    assert skipped(reading) == [(7, "in other languages (en to de)")]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("de/LC_MESSAGES/it.po", "de"),
+        ("po/pt_BR.po", "pt-BR"),
+        ("app-sr@latin.po", "sr-Latn"),
+        ("locales/fr/app.po", "fr"),
+        ("po/app.po", "None"),
+    ],
+)
+def test_the_path_tells_the_language(tmp_path, name, expected):
+    read(tmp_path / name, catalog(GOOD, language=""))
+    assert str(declared_languages(tmp_path / name).target) == expected
+
+
+def test_compiled_catalog(tmp_path):
+    text = catalog(f'msgctxt "menu"\n{GOOD}\n{PLURAL}', charset="ISO-8859-1")
+    data = polib.pofile(text).to_binary()
+    reading = read(tmp_path / "app.mo", data)
+    assert pairs(reading) == [("%d file", "A"), ("%d files", "B"), ("Open", "Öffnen")]
+    assert reading[-1].context == "menu"
+    with pytest.raises(BkbError, match="damaged"):
+        read(tmp_path / "app.mo", data[:-5])
+
+
+@pytest.mark.parametrize(
+    ("marked", "before", "after", "can_insert"),
+    [
+        ('msgstr "$0"', "", "", True),
+        ('msgstr "a\\"$0b"', 'a"', "b", True),
+        ('msgstr "a\\$0"b"', "a", '"b', False),
+        ('msgstr ""\n"a "\n"$0b"', "a ", "b", True),
+        ('msgstr "a"$0\n"b"', "a", "b", False),
+        ('msgstr "half $0\n', "half ", "", True),
+        ('msgstr "a"$0\n', "a", "", False),
+    ],
+)
+def test_the_cursor_in_a_target(marked, before, after, can_insert):
+    _, segment, offset = at_cursor(PO, f'msgid "x"\n{marked}')
+    assert segment.target.around(offset) == (before, after)
+    assert segment.target.can_insert_at(offset) == can_insert
+
+
+def test_a_word_is_found_across_a_wrapped_line():
+    text = 'msgid ""\n"one "\n"two\\n"\n"three"\nmsgstr ""'
+    source = open_document(PO, text)[0].source
+    spans = [source.document_span(*span) for span in [(0, 3), (4, 7), (4, 8), (8, 13)]]
+    assert [text[start:stop] for start, stop in spans] == ["one", "two", "two\\n", "three"]
+
+
+@pytest.mark.parametrize(
+    ("before", "target", "status", "after"),
+    [
+        ('msgid "a"\nmsgstr ""', '"b"', None, 'msgid "a"\nmsgstr "\\"b\\""'),
+        ('msgid "a"\r\nmsgstr "x', "b\nc", None, 'msgid "a"\r\nmsgstr ""\r\n"b\\n"\r\n"c"'),
+        ('msgid "a"\n', "b", None, 'msgid "a"\nmsgstr "b"\n'),
+        ('msgid "a"\nmsgstr ""\n"b"', "b", Status.CONFIRMED, 'msgid "a"\nmsgstr ""\n"b"'),
+        (f"#: a.c\n{GOOD}", None, Status.NEEDS_REVIEW, f"#: a.c\n#, fuzzy\n{GOOD}"),
+        (f"#, c-format\n{GOOD}", None, Status.NEEDS_REVIEW, f"#, fuzzy, c-format\n{GOOD}"),
+        (f"#, fuzzy, c-format\n{GOOD}", None, Status.CONFIRMED, f"#, c-format\n{GOOD}"),
+        (f'#, fuzzy\n#| msgid "Old"\n{GOOD}', None, Status.CONFIRMED, GOOD),
+    ],
+)
+def test_edits(before, target, status, after):
+    assert changed(PO, before, 0, target, status) == after
+
+
+def test_a_plural_stays_fuzzy_until_its_last_form_is_confirmed():
+    text = f"#, fuzzy\n{PLURAL}"
+    assert changed(PO, text, 0, status=Status.CONFIRMED) == text
+    assert changed(PO, text, 1, status=Status.CONFIRMED) == PLURAL
+
+
+@pytest.mark.parametrize(("code", "forms"), [("ms", 1), ("de", 2), ("pt-BR", 2), ("ar", 6)])
+@pytest.mark.parametrize("template", [f"#, fuzzy\n{TEMPLATE}", TEMPLATE.partition("\n\n")[2]])
+def test_a_new_catalog_has_its_languages_forms(template, code, forms):
+    text = catalog_from_template(template, parse_language(code))
+    document = open_document(PO, text)
+    assert str(document.languages.target) == code
+    assert [segment.target.text for segment in document] == [""] * (1 + forms)
+    assert "fuzzy" not in text
+
+
+@pytest.mark.skipif(not shutil.which("msgfmt"), reason="needs gettext")
+@pytest.mark.parametrize("code", ["ms", "fr", "is", "ru", "pl", "lv", "ro", "sl", "ga", "ar", "cy"])
+def test_gettext_accepts_a_new_catalog(tmp_path, code):
+    text = catalog_from_template(TEMPLATE, parse_language(code))
+    for number in range(len(open_document(PO, text))):
+        text = changed(PO, text, number, 'a "b"\n\\c')
+    command = ["msgfmt", "-c", "-o", tmp_path / "app.mo", "-"]
+    assert subprocess.run(command, input=text.encode(), check=False).returncode == 0

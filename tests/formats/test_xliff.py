@@ -1,0 +1,183 @@
+from pathlib import Path
+
+import pytest
+
+from bkb.errors import BkbError
+from bkb.formats import Change, State, Status, apply_edits, declared_languages, open_document
+from bkb.text.codes import Role, marker, with_visible_codes
+from bkb.text.languages import parse_pair
+from tests.formats.helpers import at_cursor, changed, pairs, read, xliff
+
+XLF = Path("job.xlf")
+OPENING, CLOSING = marker(0, Role.OPENING), marker(0, Role.CLOSING)
+SOURCE = "<source>a</source>"
+
+
+def unit(content, attributes=""):
+    return f"<trans-unit{attributes}>{content}</trans-unit>"
+
+
+def translated(target_attributes="", attributes=""):
+    return unit(f"{SOURCE}<target{target_attributes}>b</target>", attributes)
+
+
+def mrk(mid, text=None):
+    return f'<mrk mtype="seg" mid="{mid}"' + ("/>" if text is None else f">{text}</mrk>")
+
+
+def segmented(target, rest=""):
+    marks = f'<g id="1">{mrk(1, "a")} {mrk(2, "b")}</g>'
+    return unit(f'<source><g id="1">a b</g></source><seg-source>{marks}</seg-source>{target}{rest}')
+
+
+def trados(attributes):
+    definitions = f'<sdl:seg-defs><sdl:seg id="1"{attributes}/></sdl:seg-defs>'
+    return segmented(f"<target>{mrk(1, 'c')}{mrk(2)}</target>", definitions)
+
+
+def version_2(attributes, target="<target>b</target>"):
+    ignorable = "<ignorable><source>-</source></ignorable>"
+    return f"<unit><segment{attributes}>{SOURCE}{target}</segment>{ignorable}</unit>"
+
+
+@pytest.mark.parametrize(
+    ("text", "state"),
+    [
+        (translated(), State.TRANSLATED),
+        (translated(' state="needs-review-translation"'), State.DRAFT),
+        (translated(' state="translated" state-qualifier="leveraged-mt"'), State.DRAFT),
+        (translated(' state="final" state-qualifier="leveraged-mt"'), State.TRANSLATED),
+        (translated("", ' translate="no"'), State.LOCKED),
+        (f'<group translate="no"><group>{translated()}</group></group>', State.LOCKED),
+        (f'<group translate="no"></group>{translated()}', State.TRANSLATED),
+        (unit(f"{SOURCE}<target>a</target>"), State.DRAFT),
+        (unit(f"{SOURCE}<target/>"), State.OPEN),
+        (unit(f"{SOURCE}<alt-trans><target>b</target></alt-trans>"), State.OPEN),
+        (trados(' conf="ApprovedSignOff"'), State.TRANSLATED),
+        (trados(' conf="RejectedTranslation"'), State.DRAFT),
+        (trados(' origin="mt"'), State.DRAFT),
+        (trados(' conf="Translated" locked="true"'), State.LOCKED),
+        (translated("", ' mq:status="ManuallyConfirmed"'), State.TRANSLATED),
+        (translated("", ' mq:status="PreTranslated"'), State.DRAFT),
+        (translated("", ' mq:status="Proofread" mq:locked="locked"'), State.LOCKED),
+        (version_2(""), State.TRANSLATED),
+        (version_2(' state="initial"'), State.DRAFT),
+    ],
+)
+def test_only_finished_segments_are_learned(tmp_path, text, state):
+    assert open_document(XLF, xliff(text))[0].state is state
+    assert len(pairs(read(tmp_path / XLF, xliff(text)))) == (state is State.TRANSLATED)
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "expected"),
+    [
+        (
+            '<x id="N" equiv-text="n > 9"/> a <g id="2">b</g>',
+            '<g id="2">c</g> <x id="N"/>',
+            ("<1/> a <2>b</2>", "<2>c</2> <1/>"),
+        ),
+        ('<bx id="1" rid="r"/>a<ex id="2" rid="r"/>', " b ", ("<1>a</1>", " b ")),
+        ('<sc id="1"/>a<ec startRef="1"/>', 'b<cp hex="E9"/>', ("<1>a</1>", "bé")),
+        ('<mrk mtype="term">a</mrk>', 'b<mrk mtype="x-sdl-deleted">c</mrk>', ("a", "b")),
+    ],
+)
+def test_inline_tags(tmp_path, source, target, expected):
+    text = xliff(unit(f"<source>{source}</source><target>{target}</target>"))
+    assert pairs(read(tmp_path / XLF, text)) == [expected]
+
+
+def test_each_file_has_its_own_languages(tmp_path):
+    french = f'</body></file><file source-language="en" target-language="fr"><body>{translated()}'
+    reading = read(tmp_path / XLF, xliff(translated(), french), parse_pair("fr", "en"))
+    assert [(item.line, item[0]) for item in reading] == [(2, 2), (3, "b")]
+    assert str(declared_languages(tmp_path / XLF).target) == "de"
+
+
+def test_context_and_date(tmp_path):
+    attributes = ' resname="k" mq:status="Proofread" mq:lastchangedtimestamp="1970-01-02T00:00:00Z"'
+    [learned] = read(tmp_path / XLF, xliff(translated("", attributes)))
+    assert (learned.context, learned.date) == ("k", 86400)
+
+
+@pytest.mark.parametrize(
+    ("before", "number", "after"),
+    [
+        (unit(f'{SOURCE}<target a="1" />'), 0, unit(f'{SOURCE}<target a="1">&lt;</target>')),
+        (unit(f"\r\n {SOURCE}"), 0, unit(f"\r\n {SOURCE}\r\n <target>&lt;</target>")),
+        (version_2("", ""), 0, version_2("", "<target>&lt;</target>")),
+        (segmented(""), 1, segmented(f'<target><g id="1">{mrk(1)} {mrk(2, "&lt;")}</g></target>')),
+        (
+            segmented(f"<target>{mrk(1, 'c')}</target>"),
+            1,
+            segmented(f"<target>{mrk(1, 'c')}{mrk(2, '&lt;')}</target>"),
+        ),
+        (trados(' locked="true"'), 0, trados(' locked="true"')),
+    ],
+)
+def test_a_target_lands_in_its_place(before, number, after):
+    assert changed(XLF, xliff(before), number, "<") == xliff(after)
+
+
+@pytest.mark.parametrize(
+    ("draft", "confirmed"),
+    [
+        (translated(" state='needs-review-translation'"), translated(" state='translated'")),
+        (trados(' conf="Draft"'), trados(' conf="Translated"')),
+        (
+            translated("", ' mq:status="PartiallyEdited"'),
+            translated("", ' mq:status="ManuallyConfirmed"'),
+        ),
+        (version_2(' state="initial"'), version_2(' state="translated"')),
+    ],
+)
+def test_status_is_written_in_the_dialects_own_way(draft, confirmed):
+    assert changed(XLF, xliff(draft), 0, status=Status.CONFIRMED) == xliff(confirmed)
+    assert changed(XLF, xliff(confirmed), 0, status=Status.NEEDS_REVIEW) == xliff(draft)
+
+
+def test_confirming_keeps_a_reviewers_approval():
+    text = xliff(trados(' conf="ApprovedSignOff"'))
+    assert changed(XLF, text, 0, status=Status.CONFIRMED) == text
+
+
+def test_segments_that_share_a_missing_target_are_filled_together():
+    document = open_document(XLF, xliff(segmented("")))
+    edits = document.edits(Change(segment, "c", Status.NEEDS_REVIEW) for segment in document)
+    content = f'<g id="1">{mrk(1, "c")} {mrk(2, "c")}</g>'
+    expected = segmented(f'<target state="needs-review-translation">{content}</target>')
+    assert apply_edits(document.text, edits) == xliff(expected)
+
+
+@pytest.mark.parametrize(
+    ("target", "expected"),
+    [(f"{OPENING}b{CLOSING}", '<g id="7">b</g>'), (f"{CLOSING}b{OPENING}", "b")],
+)
+def test_markers_become_tags_that_nest(target, expected):
+    text = xliff(unit('<source><g id="7">a</g></source><target>?</target>'))
+    assert changed(XLF, text, 0, target) == text.replace("?", expected)
+
+
+@pytest.mark.parametrize(
+    ("target", "expected"),
+    [("$0", '<g id="7">&amp;'), ("<![CDATA[$0]]>", ']]><g id="7">&amp;<![CDATA[')],
+)
+def test_escaping_at_the_cursor(target, expected):
+    text = xliff(unit(f'<source><g id="7">a</g></source><target>{target}</target>'))
+    document, segment, offset = at_cursor(XLF, text)
+    assert document.escape(segment, offset, f"{OPENING}&") == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "before"), [("b &am", "b &am"), ("b <g", "b <g"), ('<g id="7">b', "<1>b")]
+)
+def test_a_half_typed_target_is_malformed_and_harms_no_other(typed, before):
+    damaged = unit(f'<source><g id="7">a</g></source><target>{typed}$0</target>')
+    document, segment, offset = at_cursor(XLF, xliff(damaged, translated()))
+    assert with_visible_codes(segment.target.around(offset)[0]) == before
+    assert [each.fault for each in document] == ["ill-formed XML", ""]
+
+
+def test_groups_nested_too_deep_are_refused():
+    with pytest.raises(BkbError, match="200 deep"):
+        open_document(XLF, xliff("<group>" * 300))
