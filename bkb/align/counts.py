@@ -1,4 +1,4 @@
-"""What a corpus's links say about its words: partners, fertility and jumps.
+"""What a corpus's links say about its words: their partners, fertility and jumps.
 
 A pair's links are a grid of weights, source by target. Counts are whole numbers, so a pair can be
 taken out again exactly, and the order in which threads add pairs makes no difference.
@@ -9,20 +9,23 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bkb.align.forms import LEVELS, STEM, Forms
+from bkb.align.forms import LEVELS, STEM, Forms, Pair
 from bkb.align.table import Table, add, empty_table, key_of
 from bkb.kernels import Bytes, inner
 
 CERTAIN = 64  # the weight of a sure link
-SOURCE, TARGET = 0, 1
+_FAINT = CERTAIN // 4
 
-# Kinds of key in the table. Kinds below LEVELS count the links between two words at that level.
-LINKS, SEEN, UNLINKED, SURPLUS = range(LEVELS, LEVELS + 4)
+# Numba compiles a function again for each plain constant that it is given, but not for these.
+SOURCE, TARGET = np.arange(2)
+
+# What is counted for each word. The first LEVELS facts are its links, by each of its names.
+FACTS = LEVELS + 3
+SEEN, UNLINKED, SURPLUS = range(LEVELS, FACTS)
 
 MAX_JUMP = 8  # longer jumps are counted together
 JUMP_SIZES = 2 * MAX_JUMP + 1
-_JUMP_ROWS = 2048
-ANY_WORD = _JUMP_ROWS
+ANY_WORD = 2048  # the row for all jumps; the rows before it are shared out among stems
 
 
 class Counts(NamedTuple):
@@ -31,20 +34,15 @@ class Counts(NamedTuple):
     total: NDArray[np.int64]  # one number: the weight of all links
 
 
-class Pair(NamedTuple):
-    source: Forms
-    target: Forms
-
-
 def empty_counts() -> Counts:
-    jumps = np.zeros((2, _JUMP_ROWS + 1, JUMP_SIZES), np.int64)
+    jumps = np.zeros((2, ANY_WORD + 1, JUMP_SIZES), np.int64)
     return Counts(empty_table(0), jumps, np.zeros(1, np.int64))
 
 
 @inner
-def most_entries(sources: int, targets: int) -> int:
-    """How many new entries counting a pair of these lengths could make."""
-    return LEVELS * sources * targets + (LEVELS + 3) * (sources + targets)
+def most_entries(links: int, words: int) -> int:
+    """How many new entries counting a pair could make."""
+    return LEVELS * links + FACTS * words
 
 
 @inner
@@ -57,19 +55,20 @@ def count_pair(counts: Counts, pair: Pair, grid: Bytes, times: int) -> None:
                 for level in range(LEVELS):
                     key = key_of(level, pair.source[i, level], pair.target[j, level])
                     add(counts.words, key, times * grid[i, j])
-    for side in (SOURCE, TARGET):
-        _count_fertility(counts.words, pair, grid, side, times)
-        _count_jumps(counts, pair, grid, side, times)
+    for side in range(2):
+        _count_fertility(counts.words, pair[side], side, grid, times)
+        _count_jumps(counts.jumps, pair[side], side, grid, times)
 
 
 @inner
-def word_key(kind: int, side: int, level: int, name: int) -> int:
-    return key_of(kind, name, 2 * level + side)
+def fact_key(words: Forms, side: int, position: int, fact: int) -> int:
+    return key_of(LEVELS + fact, side, words[position, fact if fact < LEVELS else STEM])
 
 
 @inner
-def jump_row(stem: int) -> int:
-    return stem % _JUMP_ROWS
+def jump_row(words: Forms, position: int) -> int:
+    """Position -1 is the start of the sentence."""
+    return int(words[position, STEM] % ANY_WORD) if position >= 0 else ANY_WORD
 
 
 @inner
@@ -78,41 +77,33 @@ def jump_size(distance: int) -> int:
 
 
 @inner
-def _weight(grid: Bytes, side: int, own: int, other: int) -> int:
-    return int(grid[own, other] if side == SOURCE else grid[other, own])
-
-
-@inner
-def _count_fertility(table: Table, pair: Pair, grid: Bytes, side: int, times: int) -> None:
-    words = pair[side]
+def _count_fertility(table: Table, words: Forms, side: int, grid: Bytes, times: int) -> None:
     for own in range(len(words)):
         weight = 0
-        for other in range(len(pair[1 - side])):
-            weight += _weight(grid, side, own, other)
-        for level in range(LEVELS):
-            add(table, word_key(LINKS, side, level, words[own, level]), times * weight)
-        stem = words[own, STEM]
-        add(table, word_key(SEEN, side, STEM, stem), times * CERTAIN)
-        add(table, word_key(UNLINKED, side, STEM, stem), times * max(CERTAIN - weight, 0))
-        add(table, word_key(SURPLUS, side, STEM, stem), times * max(weight - CERTAIN, 0))
+        for other in range(grid.shape[1 - side]):
+            weight += int(grid[own, other] if side == SOURCE else grid[other, own])
+        fertility = CERTAIN, max(CERTAIN - weight, 0), max(weight - CERTAIN, 0)
+        for fact in range(FACTS):
+            amount = weight if fact < LEVELS else fertility[fact - LEVELS]
+            add(table, fact_key(words, side, own, fact), times * amount)
 
 
 @inner
-def _count_jumps(counts: Counts, pair: Pair, grid: Bytes, side: int, times: int) -> None:
+def _count_jumps(
+    jumps: NDArray[np.int64], words: Forms, side: int, grid: Bytes, times: int
+) -> None:
     """Read the other side in order, and count the jumps between its words' best partners."""
-    words, others = pair[side], len(pair[1 - side])
+    others = grid.shape[1 - side]
     last, last_weight = -1, CERTAIN
     for other in range(others + 1):
-        best, weight = len(words), CERTAIN
-        if other < others:
-            weight = 0
-            for own in range(len(words)):
-                if _weight(grid, side, own, other) > weight:
-                    best, weight = own, _weight(grid, side, own, other)
-        if weight > CERTAIN // 4:
-            size = jump_size(best - last)
-            amount = times * (weight * last_weight // CERTAIN)
-            counts.jumps[side, ANY_WORD, size] += amount
+        best, best_weight = len(words), CERTAIN if other == others else 0
+        for own in range(len(words) if other < others else 0):
+            weight = int(grid[own, other] if side == SOURCE else grid[other, own])
+            if weight > best_weight:
+                best, best_weight = own, weight
+        if best_weight > _FAINT:
+            amount = times * (best_weight * last_weight // CERTAIN)
+            jumps[side, ANY_WORD, jump_size(best - last)] += amount
             if last >= 0:
-                counts.jumps[side, jump_row(words[last, STEM]), size] += amount
-            last, last_weight = best, weight
+                jumps[side, jump_row(words, last), jump_size(best - last)] += amount
+            last, last_weight = best, best_weight

@@ -1,12 +1,15 @@
-"""Turn the counts into each direction's model of one pair."""
+"""Turn the counts into each direction's model of one pair. Priors are measured in links."""
+
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bkb.align.counts import (
     ANY_WORD,
     CERTAIN,
+    FACTS,
     JUMP_SIZES,
-    LINKS,
     MAX_JUMP,
     SEEN,
     SOURCE,
@@ -14,116 +17,143 @@ from bkb.align.counts import (
     TARGET,
     UNLINKED,
     Counts,
-    Pair,
+    fact_key,
     jump_row,
     jump_size,
-    word_key,
 )
-from bkb.align.forms import LEVELS, STEM, Forms, likeness
+from bkb.align.forms import KIND, LEVELS, Forms, Pair, likeness
 from bkb.align.hmm import Chain
 from bkb.align.table import count_of, key_of
 from bkb.kernels import Floats, inner, kernel
+from bkb.text.tokens import Kind
 
-# Priors, in links.
-_NOVELTY = 0.5
-_RARITY = 0.5
-_CORPUS = 300.0
-_COGNATE = 2.0
-_MIN_LIKENESS = 0.35
+_WORD_PRIOR = 0.5  # small, so that a word keeps to few partners
+_CORPUS_PRIOR = 300.0
+_FLUKE = 1.0  # a link seen this often counts half
+_COGNATE_PRIOR = 1.5
+_MIN_LIKENESS = 0.4
+_NOVELTY = 8.0  # how well a word never seen fits any other
+_MISMATCH = 0.1  # for linking a word, a sign or markup to another of the three
+
 _FERTILITY_PRIOR = 2.0
-_UNLINKED_RATE = 0.2
-_SURPLUS_RATE = 0.1
-_JUMP_PRIOR = 20.0
-_WORD_JUMP_PRIOR = 30.0
-_ALONE = 1.0
-_BASE = 1.0
-_W2 = 1.0
-_W3 = 1.0
-_W0 = 1.0
-_JPOW = 1.0
+_USUALLY_UNLINKED = 0.2
+_USUAL_SURPLUS = 0.1
+_ALONE = 0.5  # scales the odds of having no partner
 
-# Columns of a word's profile, after its number of links at each level.
-NOVEL, ALONE, FERTILE = range(LEVELS, LEVELS + 3)
+_JUMP_PRIOR = 15.0
+_STAY = 2.0  # a word's second partner is seldom a best partner, so such jumps are undercounted
+_FIRST_JUMPS = np.array([(1 + abs(size - 1)) ** -1.5 for size in range(-MAX_JUMP, MAX_JUMP + 1)])
+_FIRST_JUMPS = (_FIRST_JUMPS / _FIRST_JUMPS.sum()).astype(np.float32)
+
+
+class Evidence(NamedTuple):
+    """A profile has a row for each word, with a column for each fact that is counted.
+
+    By level, it holds one over the word's links. SEEN holds how open it is to a new partner, and
+    UNLINKED and SURPLUS how often it has no partner, or one more.
+    """
+
+    profiles: tuple[Floats, Floats]
+    affinity: Floats  # source by target: how many times likelier than chance a link is
 
 
 @kernel
-def profile(counts: Counts, words: Forms, side: int) -> Floats:
-    rows = np.zeros((len(words), FERTILE + 1), np.float32)
+def weigh(counts: Counts, pair: Pair) -> Evidence:
+    rows, columns = len(pair.source), len(pair.target)
+    profiles = np.zeros((rows, FACTS), np.float32), np.zeros((columns, FACTS), np.float32)
+    evidence = Evidence(profiles, np.zeros((rows, columns), np.float32))
+    for side in range(2):
+        _fill_profile(counts, pair[side], side, profiles[side])
+    _fill_affinity(counts, pair, evidence)
+    return evidence
+
+
+@kernel
+def chain_along(side: int, counts: Counts, pair: Pair, evidence: Evidence) -> Chain:
+    """The model in which the other side's words pick their partners on this side."""
+    partners, words = evidence.profiles[side], evidence.profiles[1 - side]
+    places = len(partners) + 2
+    fits, alone = np.zeros((len(words), places), np.float32), np.zeros(len(words), np.float32)
+    for word in range(len(words)):
+        alone[word] = _ALONE * words[word, UNLINKED] / (1 - words[word, UNLINKED])
+        sort = _sort(pair[1 - side][word, KIND])
+        for n in range(len(partners)):
+            known = evidence.affinity[n, word] if side == SOURCE else evidence.affinity[word, n]
+            suits = 1 if _sort(pair[side][n, KIND]) == sort else _MISMATCH
+            fits[word, n + 1] = (known + partners[n, SEEN]) * suits
+    jumps = np.zeros((places, places), np.float32)
+    _fill_jumps(counts.jumps[side], pair[side], jumps, np.zeros((2, JUMP_SIZES), np.float32))
+    return Chain(fits, alone, jumps)
+
+
+@inner
+def _fill_profile(counts: Counts, words: Forms, side: int, profile: Floats) -> None:
     for n in range(len(words)):
+        row = profile[n]
+        for fact in range(FACTS):
+            row[fact] = count_of(counts.words, fact_key(words, side, n, fact)) / CERTAIN
+        seen = row[SEEN] + _FERTILITY_PRIOR
+        row[UNLINKED] = (row[UNLINKED] + _FERTILITY_PRIOR * _USUALLY_UNLINKED) / seen
+        row[SURPLUS] = min((row[SURPLUS] + _FERTILITY_PRIOR * _USUAL_SURPLUS) / seen, 1)
+        novelty = 0.0
         for level in range(LEVELS):
-            links = count_of(counts.words, word_key(LINKS, side, level, words[n, level])) / CERTAIN
-            rows[n, level] = 1 / (links + _RARITY)
-            rows[n, NOVEL] += _BASE * _NOVELTY / (links + _NOVELTY) / LEVELS
-        stem = words[n, STEM]
-        seen = count_of(counts.words, word_key(SEEN, side, STEM, stem)) / CERTAIN
-        unlinked = count_of(counts.words, word_key(UNLINKED, side, STEM, stem)) / CERTAIN
-        surplus = count_of(counts.words, word_key(SURPLUS, side, STEM, stem)) / CERTAIN
-        rows[n, ALONE] = (unlinked + _FERTILITY_PRIOR * _UNLINKED_RATE) / (seen + _FERTILITY_PRIOR)
-        rows[n, FERTILE] = (surplus + _FERTILITY_PRIOR * _SURPLUS_RATE) / (seen + _FERTILITY_PRIOR)
-    return rows
+            row[level] = 1 / (row[level] + _WORD_PRIOR)
+            novelty += _WORD_PRIOR * row[level] / LEVELS
+        row[SEEN] = _NOVELTY * novelty
 
 
-@kernel
-def affinities(counts: Counts, pair: Pair, profiles: tuple[Floats, Floats]) -> Floats:
-    """Source by target: how many times likelier than chance it is that the words are linked."""
-    source, target = pair
-    grid = np.empty((len(source), len(target)), np.float32)
-    corpus = (counts.total[0] / CERTAIN + _CORPUS) / LEVELS
-    for i in range(len(source)):
-        for j in range(len(target)):
-            alike = max(likeness(source, i, target, j) - _MIN_LIKENESS, 0) / (1 - _MIN_LIKENESS)
+@inner
+def _fill_affinity(counts: Counts, pair: Pair, evidence: Evidence) -> None:
+    (sources, targets), affinity = evidence
+    corpus = (counts.total[0] / CERTAIN + _CORPUS_PRIOR) / LEVELS
+    for i in range(len(sources)):
+        for j in range(len(targets)):
+            alike = max(likeness(pair, i, j) - _MIN_LIKENESS, 0) / (1 - _MIN_LIKENESS)
             total = 0.0
             for level in range(LEVELS):
-                key = key_of(level, source[i, level], target[j, level])
-                links = count_of(counts.words, key) / CERTAIN + _COGNATE * alike * alike
-                w = _W0 if level == 0 else _W2 if level == 2 else _W3 if level == 3 else 1.0
-                total += w * links * profiles[SOURCE][i, level] * profiles[TARGET][j, level]
-            grid[i, j] = corpus * total
-    return grid
+                key = key_of(level, pair.source[i, level], pair.target[j, level])
+                links = count_of(counts.words, key) / CERTAIN
+                trusted = links * links / (links + _FLUKE) + _COGNATE_PRIOR * alike * alike
+                total += trusted * sources[i, level] * targets[j, level]
+            ratio = np.float32(corpus * total)
+            # Words are better evidence than order: they count to the power 5/4, and jumps 3/4.
+            affinity[i, j] = ratio * np.sqrt(np.sqrt(ratio))
 
 
-@kernel
-def chain(
-    counts: Counts, pair: Pair, profiles: tuple[Floats, Floats], affinity: Floats, side: int
-) -> Chain:
-    """The model in which the other side's words pick their partners on this side."""
-    partners, words = profiles[side], profiles[1 - side]
-    fits = np.zeros((len(words), len(partners) + 2), np.float32)
-    alone = np.empty(len(words), np.float32)
-    for word in range(len(words)):
-        alone[word] = _ALONE * words[word, ALONE] / (1 - words[word, ALONE])
-        for n in range(len(partners)):
-            known = affinity[n, word] if side == SOURCE else affinity[word, n]
-            fits[word, n + 1] = known + partners[n, NOVEL]
-    return Chain(fits, alone, _jumps(counts, pair[side], side))
+@inner
+def _sort(kind: int) -> int:
+    return (kind == Kind.SIGN.value) + 2 * (kind >= Kind.PLACEHOLDER.value)
 
 
-@kernel
-def _jumps(counts: Counts, partners: Forms, side: int) -> Floats:
-    places = len(partners) + 2
-    jumps = np.zeros((places, places), np.float32)
-    usual, own = np.empty(JUMP_SIZES, np.float32), np.empty(JUMP_SIZES, np.float32)
+@inner
+def _fill_jumps(seen: NDArray[np.int64], partners: Forms, jumps: Floats, scratch: Floats) -> None:
+    """Each word has its own jumps, which back off to those of all words."""
+    places = len(jumps)
+    usual, own = scratch[0], scratch[1]
     for size in range(JUMP_SIZES):
-        own[size] = 0.4 / (1 + abs(size - MAX_JUMP - 1)) ** 1.5
-    _smooth(counts.jumps[side, ANY_WORD], own, _JUMP_PRIOR, usual)
+        usual[size] = _FIRST_JUMPS[size]
+    _smooth(seen[ANY_WORD], usual, usual)
     for start in range(places - 1):
-        row = jump_row(partners[start - 1, STEM]) if start else ANY_WORD
-        _smooth(counts.jumps[side, row], usual, _WORD_JUMP_PRIOR, own)
+        _smooth(seen[jump_row(partners, start - 1)], usual, own)
         own[0] /= max(start - MAX_JUMP, 1)
+        own[MAX_JUMP] *= _STAY
         own[-1] /= max(places - start - MAX_JUMP, 1)
+        for size in range(JUMP_SIZES):
+            own[size] = np.sqrt(own[size] * np.sqrt(own[size]))
         total = np.float32(0)
         for end in range(1, places):
             jumps[start, end] = own[jump_size(end - start)]
             total += jumps[start, end]
-        for end in range(1, places):
+        for end in range(places):
             jumps[start, end] /= total
-    return jumps
 
 
 @inner
-def _smooth(seen: np.ndarray, prior: Floats, strength: float, chances: Floats) -> None:
-    total = strength
+def _smooth(seen: NDArray[np.int64], prior: Floats, chances: Floats) -> None:
+    total = 0
     for size in range(JUMP_SIZES):
-        total += seen[size] / CERTAIN
+        total += seen[size]
+    strength = _JUMP_PRIOR * CERTAIN
+    scale = 1 / (total + strength)
     for size in range(JUMP_SIZES):
-        chances[size] = (seen[size] / CERTAIN + strength * prior[size]) / total
+        chances[size] = (seen[size] + strength * prior[size]) * scale

@@ -1,66 +1,79 @@
-"""Learn a corpus's links: align each pair again and again by the counts of all the others."""
+"""Learn a corpus's links: link each pair, again and again, by the counts of all the others.
+
+Leaving the pair itself out stops a rare word from confirming its own mistakes.
+"""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from bkb.align.agreement import link_chances
 from bkb.align.counts import Counts, count_pair, most_entries
-from bkb.align.grids import MAX_TOKENS, Corpus, grid_at, pair_at, weight_of
+from bkb.align.forms import Pair
+from bkb.align.grids import Grids, Side, grid_at, sentence_at, weight_of
 from bkb.align.table import merged, rebuilt, room
 from bkb.kernels import kernel
 
-_THREADS = 2  # fixed, so that every machine gives the same links
-SWEEPS = [1, 1, 2, 2, 2, 2]
-_COUNT_ONLY = 0
+_THREADS = 2  # on every machine, so that all of them give the same links
+_FEWEST_SWEEPS, _MOST_SWEEPS = 3, 8
+_CELLS_TO_SWEEP = 12_000_000  # a small corpus learns less in a sweep, and can afford more
+_LEAST_ROOM = 4096
+
+
+class Corpus(NamedTuple):
+    source: Side
+    target: Side
+    grids: Grids
 
 
 def train(corpus: Corpus, counts: Counts, progress: Callable[[float], None]) -> Counts:
     """Improve the grids in place, and return `counts` with theirs added."""
-    cuts = np.searchsorted(corpus.starts, np.linspace(0, corpus.starts[-1], _THREADS + 1))
+    cells = len(corpus.grids.cells)
+    sweeps = min(max(_CELLS_TO_SWEEP // (cells + 1), _FEWEST_SWEEPS), _MOST_SWEEPS)
+    cuts = np.searchsorted(corpus.grids.starts, np.linspace(0, cells, _THREADS + 1))
     shares = [range(*cut) for cut in pairwise(cuts.tolist())]
-    schedule = [_COUNT_ONLY, *SWEEPS]
     with ThreadPoolExecutor(_THREADS) as pool:
-        for done, rounds in enumerate(schedule, 1):
-            jobs = [pool.submit(_sweep, corpus, counts, share, rounds) for share in shares]
-            copies = [job.result() for job in jobs]
+        for sweep in range(sweeps + 1):
+            copies = list(pool.map(partial(_sweep, corpus, counts, sweep > 0), shares))
             counts = Counts(
                 merged(counts.words, [copy.words for copy in copies]),
                 counts.jumps + sum(copy.jumps - counts.jumps for copy in copies),
                 counts.total + sum(copy.total - counts.total for copy in copies),
             )
-            progress(done / len(schedule))
+            progress(sweep / sweeps)
     return counts
 
 
-def _sweep(corpus: Corpus, counts: Counts, pairs: range, rounds: int) -> Counts:
-    """Go through one thread's share, with its own copy of the counts."""
-    counts = Counts(counts.words, counts.jumps.copy(), counts.total.copy())
-    start, spare = pairs.start, 4096
+def _sweep(corpus: Corpus, before: Counts, is_counted: bool, share: range) -> Counts:
+    """A thread works on its own copy of the counts, so the other's timing cannot affect it."""
+    words, jumps, total = before.words, before.jumps.copy(), before.total.copy()
+    start, spare = share.start, _LEAST_ROOM
     while True:
-        spare = max(2 * spare, int(counts.words.used[0]) // 2)
-        counts = counts._replace(words=rebuilt(counts.words, spare))
-        start = _realign(corpus, counts, start, pairs.stop, rounds)
-        if start == pairs.stop:
-            return counts
+        spare = max(2 * spare, int(words.used[0]) // 2)
+        words = rebuilt(words, spare)
+        start = _link_pairs(corpus, Counts(words, jumps, total), start, share.stop, is_counted)
+        if start == share.stop:
+            return Counts(words, jumps, total)
 
 
 @kernel
-def _realign(corpus: Corpus, counts: Counts, start: int, stop: int, rounds: int) -> int:
-    """Return where it stopped, which is early if the table is full."""
+def _link_pairs(corpus: Corpus, counts: Counts, start: int, stop: int, is_counted: bool) -> int:
+    """Grids not counted yet are only counted. Returns where it stopped: early, if out of room."""
     for n in range(start, stop):
-        grid = grid_at(corpus, n)
+        grid = grid_at(corpus.grids, n)
         rows, columns = grid.shape
         if not rows:
             continue
-        if room(counts.words) < most_entries(rows, columns):
+        if room(counts.words) < most_entries(rows * columns, rows + columns):
             return n
-        pair = pair_at(corpus, n)
-        if rounds != _COUNT_ONLY:
+        pair = Pair(sentence_at(corpus.source, n), sentence_at(corpus.target, n))
+        if is_counted:
             count_pair(counts, pair, grid, np.int64(-1))
-            chances = link_chances(counts, pair, rounds)
+            chances = link_chances(counts, pair)
             for i in range(rows):
                 for j in range(columns):
                     grid[i, j] = weight_of(chances[i, j])

@@ -1,23 +1,33 @@
 """Word links for a whole corpus, and the model that links new pairs afterwards."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from math import ceil
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bkb.align.agreement import link_chances
-from bkb.align.counts import CERTAIN, Counts, Pair, count_pair, empty_counts, most_entries
-from bkb.align.forms import STEM, WORD, Forms, describe, fingerprint
-from bkb.align.grids import MAX_TOKENS, Corpus, Side, with_first_guess
+from bkb.align.counts import CERTAIN, Counts, count_pair, empty_counts, most_entries
+from bkb.align.dice import first_guess
+from bkb.align.forms import SPELLING, STEM, Forms, Pair, describe, fingerprint
+from bkb.align.grids import MAX_TOKENS, Grids, Side
 from bkb.align.links import FULL_CONFIDENCE, Link, Links, Sentences
 from bkb.align.table import Table, rebuilt, room
-from bkb.align.training import train
+from bkb.align.training import Corpus, train
 from bkb.kernels import Array, Bytes, Floats
 from bkb.text.languages import Language, LanguagePair
 from bkb.text.stems import stem
-from bkb.text.tokens import Token, tokenize
+from bkb.text.tokens import Kind, Token, tokenize
 
-THRESHOLD = 0.35
-_GLOSSARY_WEIGHT = 3
+THRESHOLD = 0.35  # the least confidence of a link
+
+_TERM_WEIGHT = 3  # a glossary entry counts as this many sure examples
+_LEAST_KEPT = CERTAIN // 4  # smaller counts are not worth saving
+_SPARE_ENTRIES = 8192  # saved with a model, so that the first pairs it learns need no copy
+
+# For looking stems up without a dictionary: a word's fingerprint, then its stem's, sorted.
+_Stems = NDArray[np.uint64]
+_FINGERPRINT_BITS = 32
 
 
 def link_corpus(
@@ -28,18 +38,14 @@ def link_corpus(
     progress: Callable[[float], None] | None = None,
 ) -> tuple[Links, "LinkModel"]:
     """Link the words of every pair. `progress` is told the share of the work that is done."""
-    corpus = with_first_guess(_side(source, languages.source), _side(target, languages.target))
+    sides = _side(source, languages.source), _side(target, languages.target)
     model = LinkModel(languages)
-    for entry in glossary:
-        terms = [tokenize(term, language) for term, language in zip(entry, languages)]
-        shape = len(terms[0]), len(terms[1])
-        model._count(
-            *terms, np.full(shape, CERTAIN // max(min(shape), 1), np.uint8), _GLOSSARY_WEIGHT
-        )
-    model._counts.jumps[:] = 0
-    counts = train(corpus, model._counts, progress or (lambda _: None))
-    model._counts = counts._replace(words=rebuilt(counts.words, 0, CERTAIN // 4))
-    return _links(corpus), model
+    model._stems = _stem_index(sides[0].forms), _stem_index(sides[1].forms)
+    model._learn_terms(glossary)
+    grids = first_guess(*sides)
+    counts = train(Corpus(*sides, grids), model._counts, progress or (lambda _: None))
+    model._counts = counts._replace(words=rebuilt(counts.words, _SPARE_ENTRIES, _LEAST_KEPT))
+    return _links(grids), model
 
 
 class LinkModel:
@@ -48,71 +54,115 @@ class LinkModel:
     def __init__(self, languages: LanguagePair) -> None:
         self._languages = languages
         self._counts = empty_counts()
+        self._stems: tuple[_Stems, _Stems] = np.zeros(0, np.uint64), np.zeros(0, np.uint64)
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array], languages: LanguagePair) -> "LinkModel":
+        """Learning writes to the arrays, so map them copy-on-write; read-only ones are copied."""
+        own = {name: np.require(array, requirements=["W", "E"]) for name, array in arrays.items()}
         model = cls(languages)
-        own = {name: np.array(array) for name, array in arrays.items()}
-        table = Table(own["keys"], own["values"], own["used"])
-        model._counts = Counts(table, own["jumps"].reshape(model._counts.jumps.shape), own["total"])
+        jumps = own["jumps"].reshape(model._counts.jumps.shape)
+        model._counts = Counts(Table(own["keys"], own["values"], own["used"]), jumps, own["total"])
+        model._stems = own["source_stems"], own["target_stems"]
         return model
 
     def arrays(self) -> dict[str, Array]:
         words, jumps, total = self._counts
-        return {**words._asdict(), "jumps": jumps.ravel(), "total": total}
+        stems = {"source_stems": self._stems[0], "target_stems": self._stems[1]}
+        return {**words._asdict(), "jumps": jumps.ravel(), "total": total, **stems}
 
     def scores(self, source: Sequence[Token], target: Sequence[Token]) -> Floats:
         """Source by target, the chance that the two tokens are linked."""
-        if not source or not target or max(len(source), len(target)) > MAX_TOKENS:
+        if not _can_link(source, target):
             return np.zeros((len(source), len(target)), np.float32)
-        return link_chances(self._counts, self._pair(source, target), 2)
+        return link_chances(self._counts, self._pair(source, target))
 
     def link(self, source: Sequence[Token], target: Sequence[Token]) -> list[Link]:
+        """A pair's links, by source. The model does not change."""
+        if not _can_link(source, target):
+            return []
         scores = self.scores(source, target)
-        return [
-            Link(i, j, float(scores[i, j])) for i, j in np.argwhere(scores >= THRESHOLD).tolist()
-        ]
+        found = np.argwhere(scores >= THRESHOLD).tolist()
+        return [Link(i, j, float(scores[i, j])) for i, j in found]
 
     def learn(
         self, source: Sequence[Token], target: Sequence[Token], links: Iterable[Link]
     ) -> None:
-        grid = np.zeros((len(source), len(target)), np.uint8)
-        for link in links:
-            grid[link.source, link.target] = round(link.confidence * CERTAIN)
-        self._count(source, target, grid, 1)
+        """Add a pair to the counts."""
+        if _can_link(source, target):
+            grid = np.zeros((len(source), len(target)), np.uint8)
+            for link in links:
+                grid[link.source, link.target] = round(link.confidence * CERTAIN)
+            self._count(self._pair(source, target), grid, 1)
 
-    def _count(
-        self, source: Sequence[Token], target: Sequence[Token], grid: Bytes, times: int
-    ) -> None:
-        if not grid.size or max(grid.shape) > MAX_TOKENS:
-            return
-        words, needed = self._counts.words, most_entries(*grid.shape)
+    def _learn_terms(self, glossary: Iterable[tuple[str, str]]) -> None:
+        """Any word of a term may translate any of its counterpart's."""
+        for entry in glossary:
+            source, target = map(_words_of_term, entry, self._languages)
+            if _can_link(source, target):
+                shape = len(source), len(target)
+                grid = np.full(shape, CERTAIN // min(shape), np.uint8)
+                self._count(self._pair(source, target), grid, _TERM_WEIGHT)
+        self._counts.jumps[:] = 0  # terms say nothing of a sentence's order
+
+    def _count(self, pair: Pair, grid: Bytes, times: int) -> None:
+        words = self._counts.words
+        needed = most_entries(int(np.count_nonzero(grid)), sum(grid.shape))
         if room(words) < needed:
-            self._counts = self._counts._replace(words=rebuilt(words, needed + int(words.used[0])))
-        count_pair(self._counts, self._pair(source, target), grid, times)
+            spare = needed + _SPARE_ENTRIES + int(words.used[0]) // 4
+            self._counts = self._counts._replace(words=rebuilt(words, spare))
+        count_pair(self._counts, pair, grid, times)
 
     def _pair(self, source: Sequence[Token], target: Sequence[Token]) -> Pair:
-        return Pair(*map(self._forms, (source, target), self._languages))
+        return Pair(*map(_forms, (source, target), self._stems, self._languages))
 
-    def _forms(self, tokens: Sequence[Token], language: Language) -> Forms:
-        keys = [token.text if token.kind.is_placeable else token.key for token in tokens]
-        return describe(keys, (fingerprint(stem(key, language)) for key in keys), language)
+
+def _can_link(source: Sequence[Token], target: Sequence[Token]) -> bool:
+    return 0 < len(source) <= MAX_TOKENS and 0 < len(target) <= MAX_TOKENS
+
+
+def _words_of_term(term: str, language: Language) -> list[Token]:
+    """Without signs, such as the dots in "pick ... up"."""
+    return [token for token in tokenize(term, language) if token.kind is not Kind.SIGN]
 
 
 def _side(sentences: Sentences, language: Language) -> Side:
     forms = describe(sentences.keys, map(fingerprint, sentences.stems), language)
-    return Side(np.array(sentences.words, np.int32), np.array(sentences.starts, np.int32), forms)
+    words, starts = (np.require(array, np.int32, ["C", "W", "E"]) for array in sentences[:2])
+    return Side(words, starts, forms)
 
 
-def _links(corpus: Corpus) -> Links:
-    cells = np.flatnonzero(corpus.cells >= THRESHOLD * CERTAIN)
-    starts = np.searchsorted(cells, corpus.starts)
-    pairs = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
-    source, target = np.divmod(cells - corpus.starts[pairs], np.diff(corpus.target.starts)[pairs])
-    confidence = corpus.cells[cells] * (FULL_CONFIDENCE / CERTAIN)
+def _forms(tokens: Sequence[Token], known: _Stems, language: Language) -> Forms:
+    keys = [token.text if token.kind.is_placeable else token.key for token in tokens]
+    stems = (
+        fingerprint(key) if token.kind.is_placeable else _stem_of(key, known, language)
+        for key, token in zip(keys, tokens, strict=True)
+    )
+    return describe(keys, stems, language)
+
+
+def _stem_index(forms: Forms) -> _Stems:
+    words, stems = forms[:, SPELLING].astype(np.uint64), forms[:, STEM].astype(np.uint64)
+    return np.sort(words << _FINGERPRINT_BITS | stems)
+
+
+def _stem_of(key: str, known: _Stems, language: Language) -> int:
+    least = fingerprint(key) << _FINGERPRINT_BITS
+    place = known.searchsorted(np.uint64(least))
+    if place < len(known) and (found := int(known[place]) - least) < 2**_FINGERPRINT_BITS:
+        return found
+    return fingerprint(stem(key, language))
+
+
+def _links(grids: Grids) -> Links:
+    cells = np.flatnonzero(grids.cells >= ceil(THRESHOLD * CERTAIN))
+    starts = np.searchsorted(cells, grids.starts)
+    pairs = np.repeat(np.arange(len(grids.widths), dtype=np.int32), np.diff(starts))
+    source, target = np.divmod(cells - grids.starts[pairs], grids.widths[pairs])
+    confidence = grids.cells[cells].astype(np.uint16) * FULL_CONFIDENCE // CERTAIN
     return Links(
         starts.astype(np.int32),
         source.astype(np.int16),
         target.astype(np.int16),
-        confidence.round().astype(np.uint8),
+        confidence.astype(np.uint8),
     )

@@ -1,0 +1,95 @@
+"""The first guess at a corpus's links, from Dice's coefficient: how often stems share a pair."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bkb.align.forms import STEM
+from bkb.align.grids import Grids, Side, empty_grids, grid_at, weight_of
+from bkb.kernels import Ints, inner, kernel
+
+_STEPS = 255  # a cell holds the square root of a coefficient, in this many steps
+_SHARPNESS = 3  # scores are raised to this power, so the best candidates take nearly all
+
+
+class _Occurrences(NamedTuple):
+    """The source tokens, grouped by stem."""
+
+    starts: NDArray[np.int64]  # by stem
+    pairs: Ints
+    rows: NDArray[np.int64]  # where the token's row starts among the cells
+
+
+class _Targets(NamedTuple):
+    starts: Ints  # by pair
+    stems: Ints  # by token
+    frequency: NDArray[np.int64]  # by stem
+
+
+def first_guess(source: Side, target: Side) -> Grids:
+    grids = empty_grids(source, target)
+    stems = _stems(target)
+    targets = _Targets(target.starts, stems, np.bincount(stems))
+    _write_dice(grids, _occurrences(source, grids), targets, np.zeros_like(targets.frequency))
+    _compete(grids)
+    return grids
+
+
+def _stems(side: Side) -> Ints:
+    """By token, numbered from 0."""
+    return np.unique(side.forms[:, STEM], return_inverse=True)[1].astype(np.int32)[side.words]
+
+
+def _occurrences(source: Side, grids: Grids) -> _Occurrences:
+    stems = _stems(source)
+    owners = np.repeat(np.arange(len(grids.widths), dtype=np.int32), np.diff(source.starts))
+    tokens = np.argsort(stems, kind="stable")
+    tokens = tokens[np.diff(grids.starts).astype(bool)[owners[tokens]]]
+    pairs = owners[tokens]
+    rows = grids.starts[pairs] + (tokens - source.starts[pairs]) * grids.widths[pairs]
+    return _Occurrences(np.append(0, np.cumsum(np.bincount(stems[tokens]))), pairs, rows)
+
+
+@inner
+def _write_dice(
+    grids: Grids, occurrences: _Occurrences, targets: _Targets, shared: NDArray[np.int64]
+) -> None:
+    """One source stem at a time, so that no table of all co-occurrences is ever held."""
+    starts, stems, frequency = targets
+    for stem in range(len(occurrences.starts) - 1):
+        first, stop = occurrences.starts[stem], occurrences.starts[stem + 1]
+        _tally(occurrences.pairs[first:stop], targets, shared, np.int64(1))
+        for n in range(first, stop):
+            pair = occurrences.pairs[n]
+            for column in range(grids.widths[pair]):
+                other = stems[starts[pair] + column]
+                both = min(shared[other], frequency[other], stop - first)
+                dice = np.float32(2 * both) / np.float32(stop - first + frequency[other] + 1)
+                grids.cells[occurrences.rows[n] + column] = _STEPS * np.sqrt(dice)
+        _tally(occurrences.pairs[first:stop], targets, shared, np.int64(-1))
+
+
+@inner
+def _tally(pairs: Ints, targets: _Targets, shared: NDArray[np.int64], change: int) -> None:
+    for pair in pairs:
+        for token in range(targets.starts[pair], targets.starts[pair + 1]):
+            shared[targets.stems[token]] += change
+
+
+@kernel
+def _compete(grids: Grids) -> None:
+    """Share each word out among its candidates, favouring those at a like place in the sentence."""
+    for pair in range(len(grids.widths)):
+        grid = grid_at(grids, pair)
+        rows, columns = grid.shape
+        scores = np.zeros((rows + 1, columns + 1), np.float32)  # with totals in the margins
+        for i in range(rows):
+            for j in range(columns):
+                offset = abs((i + 0.5) / rows - (j + 0.5) / columns)
+                scores[i, j] = (((grid[i, j] + 1) / _STEPS) ** 2 / (1 + offset)) ** _SHARPNESS
+                scores[i, columns] += scores[i, j]
+                scores[rows, j] += scores[i, j]
+        for i in range(rows):
+            for j in range(columns):
+                grid[i, j] = weight_of(scores[i, j] / np.sqrt(scores[i, columns] * scores[rows, j]))
