@@ -22,9 +22,10 @@ _SHARED = 0.6  # how far a fertile word goes along with a link that it did not p
 def link_chances(counts: Counts, pair: Pair) -> Floats:
     """Source by target. Each direction decides alone, hears the other, and decides again."""
     evidence = weigh(counts, pair)
+    # Given a plain constant, numba would compile a copy of the function for it.
     chains = (
-        chain_along(SOURCE, counts, pair, evidence),
-        chain_along(TARGET, counts, pair, evidence),
+        chain_along(np.int64(SOURCE), counts, pair, evidence),
+        chain_along(np.int64(TARGET), counts, pair, evidence),
     )
     pin_twins(pair, chains[SOURCE], chains[TARGET])
     found = posteriors(chains[SOURCE]), posteriors(chains[TARGET])

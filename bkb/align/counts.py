@@ -16,8 +16,7 @@ from bkb.kernels import Bytes, inner
 CERTAIN = 64  # the weight of a sure link
 _FAINT = CERTAIN // 4
 
-# Numba compiles a function again for each plain constant that it is given, but not for these.
-SOURCE, TARGET = np.arange(2)
+SOURCE, TARGET = 0, 1
 
 # What is counted for each word. The first LEVELS facts are its links, by each of its names.
 FACTS = LEVELS + 3

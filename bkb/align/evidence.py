@@ -14,7 +14,6 @@ from bkb.align.counts import (
     SEEN,
     SOURCE,
     SURPLUS,
-    TARGET,
     UNLINKED,
     Counts,
     fact_key,
