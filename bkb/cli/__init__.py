@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from bkb.cli.align import align
 from bkb.cli.build import build
 from bkb.cli.lookups import export, match, search
 from bkb.cli.streams import readable, use_utf8
@@ -18,7 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-for command in (build, translate, match, search, export):
+for command in (build, translate, match, search, export, align):
     app.command()(command)
 
 
