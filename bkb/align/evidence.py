@@ -70,19 +70,12 @@ def weigh(counts: Counts, pair: Pair) -> Evidence:
 @kernel
 def chain_along(side: int, counts: Counts, pair: Pair, evidence: Evidence) -> Chain:
     """The model in which the other side's words pick their partners on this side."""
-    partners, words = evidence.profiles[side], evidence.profiles[1 - side]
-    places = len(partners) + 2
-    fits, alone = np.zeros((len(words), places), np.float32), np.zeros(len(words), np.float32)
-    for word in range(len(words)):
-        alone[word] = _ALONE * words[word, UNLINKED] / (1 - words[word, UNLINKED])
-        sort = _sort(pair[1 - side][word, KIND])
-        for n in range(len(partners)):
-            known = evidence.affinity[n, word] if side == SOURCE else evidence.affinity[word, n]
-            suits = 1 if _sort(pair[side][n, KIND]) == sort else _MISMATCH
-            fits[word, n + 1] = (known + partners[n, SEEN]) * suits
-    jumps = np.zeros((places, places), np.float32)
-    _fill_jumps(counts.jumps[side], pair[side], jumps, np.zeros((2, JUMP_SIZES), np.float32))
-    return Chain(fits, alone, jumps)
+    words, places = len(pair[1 - side]), len(pair[side]) + 2
+    fits, alone = np.zeros((words, places), np.float32), np.zeros(words, np.float32)
+    chain = Chain(fits, alone, np.zeros((places, places), np.float32))
+    _fill_fits(side, pair, evidence, chain)
+    _fill_jumps(counts.jumps[side], pair[side], chain.jumps, np.zeros((2, JUMP_SIZES), np.float32))
+    return chain
 
 
 @inner
@@ -117,6 +110,18 @@ def _fill_affinity(counts: Counts, pair: Pair, evidence: Evidence) -> None:
             ratio = np.float32(corpus * total)
             # Words are better evidence than order: they count to the power 5/4, and jumps 3/4.
             affinity[i, j] = ratio * np.sqrt(np.sqrt(ratio))
+
+
+@inner
+def _fill_fits(side: int, pair: Pair, evidence: Evidence, chain: Chain) -> None:
+    partners, words = pair[side], pair[1 - side]
+    of_partners, of_words = evidence.profiles[side], evidence.profiles[1 - side]
+    for word in range(len(words)):
+        chain.alone[word] = _ALONE * of_words[word, UNLINKED] / (1 - of_words[word, UNLINKED])
+        for n in range(len(partners)):
+            known = evidence.affinity[n, word] if side == SOURCE else evidence.affinity[word, n]
+            suits = 1 if _sort(partners[n, KIND]) == _sort(words[word, KIND]) else _MISMATCH
+            chain.fits[word, n + 1] = (known + of_partners[n, SEEN]) * suits
 
 
 @inner
