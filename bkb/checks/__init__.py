@@ -1,1 +1,15 @@
 """Quality checks on a segment."""
+
+from bkb.checks.consistency import check_consistency
+from bkb.checks.findings import Finding, Fix, Severity, Side
+from bkb.checks.segments import check_document, check_segment
+
+__all__ = [
+    "Finding",
+    "Fix",
+    "Severity",
+    "Side",
+    "check_consistency",
+    "check_document",
+    "check_segment",
+]

@@ -6,7 +6,10 @@ import typer
 
 from bkb.cli.align import align
 from bkb.cli.build import build
+from bkb.cli.check import analyze, check
 from bkb.cli.lookups import export, match, search
+from bkb.cli.pair import pair
+from bkb.cli.show import fetch_parser, patterns, show
 from bkb.cli.streams import readable, use_utf8
 from bkb.cli.translate import translate
 from bkb.errors import BkbError
@@ -19,7 +22,20 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-for command in (build, translate, match, search, export, align):
+for command in (
+    build,
+    translate,
+    match,
+    search,
+    export,
+    align,
+    show,
+    patterns,
+    fetch_parser,
+    pair,
+    check,
+    analyze,
+):
     app.command()(command)
 
 

@@ -22,6 +22,7 @@ PROSE_SUFFIXES = (*MARKDOWN_SUFFIXES, ".txt")
 _PREAMBLE = regex.compile(
     r"\ufeff?(?:(---|\+\+\+)\r?\n[\w-]+ ?[:=](?:.*+\n){1,200}?\1[ \t]*(?:\r?\n|\Z))?"
 )
+_FILLED_LINE = regex.compile(r"[^\s\ufeff](?:[^\r\n]*\S)?")
 _FINISHED = regex.compile(r"(?r)[\p{Sentence_Terminal}…:：][\p{Pe}\p{Pf}\"'“*_\s]{0,9}\Z")
 
 
@@ -57,6 +58,13 @@ class Prose:
     @classmethod
     def load(cls, path: Path, language: Language) -> "Prose":
         return cls.parse(read_text(path), language, is_markdown=is_markdown(path))
+
+    @classmethod
+    def load_lines(cls, path: Path, language: Language) -> "Prose":
+        """A file that holds a sentence on each line that is not blank."""
+        text = read_text(path)
+        rows = [(*line.span(), Opening.NONE) for line in _FILLED_LINE.finditer(text)]
+        return cls(text, language, False, np.array(rows, int).reshape(-1, 3), np.empty(0, int))
 
     def __len__(self) -> int:
         return len(self.table)

@@ -58,6 +58,10 @@ def unwrapped(raw: str) -> str:
     return _JOINT.sub(lambda joint: " " * len(joint[0]), raw)
 
 
+def on_one_line(raw: str) -> str:
+    return _JOINT.sub(lambda joint: _joint_text(raw, *joint.span()), raw)
+
+
 def has_words(raw: str) -> bool:
     """Whether there is anything to translate."""
     return bool(_LETTER.search(_NOT_WORDS.sub("", raw)))
@@ -73,7 +77,7 @@ def read_inline(raw: str, start: int, is_markdown: bool, source: Inline | None) 
     for found, markers in zip(markup, _markers(markup, source), strict=True):
         for spelling, first, code in zip(found.spellings, found.starts, markers, strict=False):
             swaps[first, first + len(spelling)] = code
-            spellings[code] = _JOINT.sub(" ", spelling)
+            spellings[code] = on_one_line(spelling)
     return Inline(build_passage(raw, 0, len(raw), _apart(swaps)).moved(start), spellings, markup)
 
 

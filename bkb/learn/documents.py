@@ -7,12 +7,17 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from bkb.align.pairing import Lexicon, pair_sentences, sentences_of
+import numpy as np
+
+from bkb.align.pairing import Lexicon, pair_prose
 from bkb.formats.fitness import vetted
 from bkb.formats.locales import language_of_plain_code
 from bkb.formats.prose import Prose, is_prose
 from bkb.formats.prose_inline import codes_of
 from bkb.formats.units import Reading, Skipped, Unit
+from bkb.search.lexicon import partners
+from bkb.store.corpus import Corpus
+from bkb.store.vocabulary import ABSENT
 from bkb.text.languages import Language, LanguagePair, parse_language
 
 NO_COUNTERPART = "no counterpart in the other document"
@@ -86,15 +91,18 @@ def read_document_pair(
     return vetted(_units(source, target, lexicon), languages)
 
 
+def translations_of(corpus: Corpus, key: str) -> dict[str, float]:
+    """With a corpus bound to it, this is a `Lexicon`."""
+    word = corpus.source.vocabulary.keys.find(key)
+    if word == ABSENT:
+        return {}
+    found, keys = partners(corpus.view, np.array([word], np.int32)), corpus.target.vocabulary.keys
+    return {keys[word]: float(share) for word, share in zip(found.words, found.shares, strict=True)}
+
+
 def _units(source: Prose, target: Prose, lexicon: Lexicon | None) -> Reading:
-    beads = pair_sentences(
-        sentences_of(source, range(len(source))),
-        sentences_of(target, range(len(target))),
-        LanguagePair(source.language, target.language),
-        lexicon,
-    )
     done, line = 0, 1
-    for bead in beads:
+    for bead in pair_prose(source, target, lexicon):
         original = source.inline(*source.span(bead.source))
         translation = target.inline(*target.span(bead.target), original)
         line = target.line_at(translation.passage.start)

@@ -78,6 +78,11 @@ def pair_sentences(
     return beads
 
 
+def pair_prose(source: Prose, target: Prose, lexicon: Lexicon | None = None) -> list[Bead]:
+    ours, theirs = (sentences_of(side, range(len(side))) for side in (source, target))
+    return pair_sentences(ours, theirs, LanguagePair(source.language, target.language), lexicon)
+
+
 def sentences_of(prose: Prose, numbers: Iterable[int]) -> list[Sentence]:
     return [Sentence(prose.wording(number), prose.opening(number)) for number in numbers]
 

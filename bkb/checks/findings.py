@@ -1,0 +1,87 @@
+"""What a check is given, and what it reports."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from enum import StrEnum
+from typing import NamedTuple, TypeVar
+
+from bkb.text.codes import with_visible_codes
+from bkb.text.languages import Language
+from bkb.text.tokens import Token, tokenize
+
+Item = TypeVar("Item")
+
+_LONGEST_QUOTE = 60
+
+
+class Severity(StrEnum):
+    ERROR = "error"  # would break the program or the markup
+    WARNING = "warning"  # probably wrong
+    HINT = "hint"  # often done on purpose
+
+
+class Side(StrEnum):
+    SOURCE = "source"
+    TARGET = "target"
+
+
+class Fix(NamedTuple):
+    title: str
+    target: str  # the whole of the new one
+
+
+class Finding(NamedTuple):
+    severity: Severity
+    code: str
+    message: str
+    side: Side
+    start: int  # in that side's text
+    stop: int
+    fix: Fix | None = None
+
+
+class Text(NamedTuple):
+    """A source or a target."""
+
+    side: Side
+    text: str
+    language: Language
+    tokens: list[Token]
+
+    @classmethod
+    def read(cls, side: Side, text: str, language: Language) -> "Text":
+        return cls(side, text, language, tokenize(text, language))
+
+    def finding(
+        self, severity: Severity, code: str, message: str, at: Token, fix: Fix | None = None
+    ) -> Finding:
+        return Finding(severity, code, message, self.side, at.start, at.end, fix)
+
+    def replacing(self, token: Token, text: str) -> Fix:
+        """The fix that puts `text` in a token's place."""
+        title = f"Change to {quoted(text)}" if text else f"Remove {quoted(token.text)}"
+        return Fix(title, self.text[: token.start] + text + self.text[token.end :])
+
+
+def unmatched(
+    source: Iterable[tuple[Hashable, Item]], target: Iterable[tuple[Hashable, Item]]
+) -> tuple[list[Item], list[Item]]:
+    """The items of each side that are left when those with equal keys are paired off in order."""
+    sides = list(source), list(target)
+    missing, added = (_surplus(ours, theirs) for ours, theirs in (sides, sides[::-1]))
+    return missing, added
+
+
+def quoted(text: str) -> str:
+    shown = text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
+    return f"“{with_visible_codes(shown)}”"
+
+
+def _surplus(ours: list[tuple[Hashable, Item]], theirs: list[tuple[Hashable, Item]]) -> list[Item]:
+    available = Counter(key for key, _ in theirs)
+    surplus = []
+    for key, item in ours:
+        available[key] -= 1
+        if available[key] < 0:
+            surplus.append(item)
+    return surplus

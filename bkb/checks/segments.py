@@ -1,0 +1,64 @@
+"""Run the checks."""
+
+from collections.abc import Iterator
+from heapq import merge
+from typing import TYPE_CHECKING
+
+from bkb.checks.consistency import check_consistency
+from bkb.checks.findings import Finding, Severity, Side, Text
+from bkb.checks.numbers import check_numbers
+from bkb.checks.placeholders import check_links, check_placeholders
+from bkb.checks.punctuation import check_punctuation
+from bkb.checks.spaces import check_spaces
+from bkb.checks.tags import check_tags
+from bkb.formats.document import Document
+from bkb.formats.limits import MAX_SEGMENT_CHARACTERS, TOO_LONG
+from bkb.formats.segments import Segment, State
+from bkb.text.languages import LanguagePair
+
+if TYPE_CHECKING:
+    from bkb.rules.knowledge import Knowledge
+
+
+def check_segment(
+    segment: Segment, languages: LanguagePair, knowledge: "Knowledge | None" = None
+) -> list[Finding]:
+    """What seems wrong with a translation. Terms and omissions need a bank's `knowledge`."""
+    texts = segment.source.text, segment.target.text
+    if fault := segment.fault or (
+        TOO_LONG if max(map(len, texts)) > MAX_SEGMENT_CHARACTERS else ""
+    ):
+        message = f"The segment cannot be checked: {fault.rstrip('.')}."
+        return [Finding(Severity.ERROR, "malformed", message, Side.TARGET, 0, len(texts[1]))]
+    if segment.state in (State.OPEN, State.LOCKED):
+        return []
+    source, target = map(Text.read, Side, texts, languages)
+    return [
+        *check_placeholders(source, target, segment.plural),
+        *check_tags(source, target),
+        *check_numbers(source, target, segment.plural),
+        *check_links(source, target),
+        *check_spaces(source, target),
+        *check_punctuation(source, target),
+        *(_against_bank(source, target, knowledge) if knowledge else ()),
+    ]
+
+
+def check_document(
+    document: Document, languages: LanguagePair, knowledge: "Knowledge | None" = None
+) -> Iterator[tuple[Segment, Finding]]:
+    """Every finding, in the order of the segments."""
+    own = (
+        (segment, finding)
+        for segment in document
+        for finding in check_segment(segment, languages, knowledge)
+    )
+    return merge(own, check_consistency(document), key=lambda each: each[0].number)
+
+
+def _against_bank(source: Text, target: Text, knowledge: "Knowledge") -> list[Finding]:
+    # These load the engine, which checking without a bank is quicker without.
+    from bkb.checks.omissions import check_omissions
+    from bkb.checks.terms import check_terms
+
+    return [*check_terms(source, target, knowledge), *check_omissions(source, target, knowledge)]

@@ -1,0 +1,51 @@
+"""Where the source has a glossary term, the translation should have one of its counterparts."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from os.path import commonprefix
+
+from bkb.checks.findings import Finding, Severity, Side, Text, quoted
+from bkb.rules.knowledge import Knowledge
+from bkb.rules.terms import terms_in
+from bkb.search.query import Query
+from bkb.text.stems import stem
+from bkb.text.tokens import Kind, is_unspaced, tokenize
+
+_SHORTEST_ROOT = 4
+_LONGEST_ENDING = 2
+
+
+def check_terms(source: Text, target: Text, knowledge: Knowledge) -> Iterator[Finding]:
+    corpus = knowledge.corpus
+    hits = terms_in(knowledge, Query(corpus.source, source.text))
+    for (first, last), same_place in groupby(hits, key=lambda hit: (hit.start, hit.end)):
+        terms = list(dict.fromkeys(corpus.target.text(hit.example) for hit in same_place))
+        if not any(_uses(target, term) for term in terms):
+            start, stop = source.tokens[first].start, source.tokens[last - 1].end
+            choices = " or ".join(map(quoted, terms))
+            message = f"The glossary translates {quoted(source.text[start:stop])} as {choices}."
+            yield Finding(Severity.WARNING, "term", message, Side.SOURCE, start, stop)
+
+
+def has_word(text: Text, key: str) -> bool:
+    """Whether a text has a word in any inflection, or within a compound."""
+    if is_unspaced(key):
+        return key in text.language.fold(text.text)
+    lemma = stem(key, text.language)
+    roots = {form for form in (key, lemma) if len(form) >= _SHORTEST_ROOT}
+    return any(
+        stem(token.key, text.language) == lemma
+        or any(root in token.key or _differs_in_ending(root, token.key) for root in roots)
+        for token in text.tokens
+    )
+
+
+def _uses(target: Text, term: str) -> bool:
+    words = [token for token in tokenize(term, target.language) if token.kind is Kind.WORD]
+    return all(has_word(target, word.key) for word in words)
+
+
+def _differs_in_ending(root: str, form: str) -> bool:
+    """For the words and the languages that the dictionary of lemmas lacks."""
+    shared = len(commonprefix([root, form]))
+    return shared >= max(_SHORTEST_ROOT, len(root) - _LONGEST_ENDING)
