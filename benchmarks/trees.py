@@ -16,7 +16,7 @@ from statistics import median
 
 import numpy as np
 
-from bkb.align.itg import Bracket, biparse, crosses, find_couples, possible_links
+from bkb.align.itg import Bracket, crosses, possible_links
 from bkb.align.itg_singletons import attach_singletons
 from bkb.align.links import Sentences
 from bkb.align.words import LinkModel, link_corpus
@@ -65,11 +65,11 @@ def measure(
         source, target = originals[number], translations[number]
         pair = linked(model, languages, source, target)
         started = time.process_time()
-        true_score = biparse(find_couples(pair.links), lengths(pair)).parallelism
+        true_score = pair.biparse().parallelism
         if len(source.tokens) in LONG_PAIR:
             long_times.append(time.process_time() - started)
         wrong = linked(model, languages, source, translations[number - 1])
-        wrong_score = biparse(find_couples(wrong.links), lengths(wrong)).parallelism
+        wrong_score = wrong.biparse().parallelism
         for name, results in [
             *judge_brackets(pair, source, target),
             *judge_heads(pair, source, target, [counts[token.key] for token in source.tokens]),
@@ -99,15 +99,11 @@ def linked(model: LinkModel, languages: LanguagePair, source: Sstc, target: Sstc
     return LinkedPair(languages, source.tokens, target.tokens, links)
 
 
-def lengths(pair: LinkedPair) -> tuple[int, int]:
-    return len(pair.source), len(pair.target)
-
-
 def judge_brackets(
     pair: LinkedPair, source: Sstc, target: Sstc
 ) -> Iterator[tuple[str, list[bool]]]:
     def brackets(known: set[range]) -> list[Bracket]:
-        root = biparse(find_couples(pair.links), lengths(pair), known).root
+        root = pair.biparse(known).root
         if root is None:
             return []
         return list(attach_singletons(root, pair.source, pair.target, pair.languages).walk())

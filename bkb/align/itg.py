@@ -16,7 +16,7 @@ from bkb.errors import BkbError
 from bkb.kernels import Array
 
 MAX_WORDS = 200
-BEAM = 6
+BEAM = 3
 SINGLETON_PROBABILITY = 0.3
 
 

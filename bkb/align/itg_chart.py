@@ -18,6 +18,8 @@ UNLINKED = 0
 # The `split` of an item that is one couple. Both its `left` and its `right` are its number.
 COUPLE = -1
 
+_ROUNDING = 1e-9
+
 
 class Couples(NamedTuple):
     spans: Array  # a row each: source start and stop, target start and stop
@@ -25,7 +27,7 @@ class Couples(NamedTuple):
 
 
 class Chart(NamedTuple):
-    """Each array is indexed by a source span's start and stop, and then by item."""
+    """Each array is indexed by a source span's start and stop, and then by item, best first."""
 
     sizes: Array
     items: Array  # target start and stop; the source's split; the items left and right of it
@@ -40,7 +42,7 @@ def fill_chart(couples: Couples, allowed: Array, target_length: int, beam: int) 
         np.zeros(allowed.shape, np.int64),
         np.empty((*shape, 5), np.int64),
         np.zeros(shape),
-        np.zeros(shape),
+        np.full(shape, -np.inf),
     )
     _fill(chart, couples, allowed, np.empty(target_length + 1))
     return chart
@@ -95,7 +97,9 @@ def _join(chart: Chart, start: int, split: int, stop: int, forgone: Array) -> No
                     continue
                 gain -= INVERSION_COST
             first, last = min(left_start, right_start), max(left_stop, right_stop)
-            _offer(chart, (start, stop), (first, last, split, left, right), gain, forgone)
+            # Nearly every item ends here, so the test is made before the call.
+            if gain - (forgone[last] - forgone[first]) > chart.merits[start, stop, -1] + _ROUNDING:
+                _offer(chart, (start, stop), (first, last, split, left, right), gain, forgone)
 
 
 @inner
@@ -106,23 +110,22 @@ def _offer(
     gain: float,
     forgone: Array,
 ) -> None:
-    """Put the item in a free place, or in that of a worse one with its target, or of the worst."""
-    start, stop = span
+    """Insert by merit, pushing out an item with the same target span, or else the worst."""
+    items, gains, merits = chart.items[span], chart.gains[span], chart.merits[span]
     merit = gain - (forgone[item[1]] - forgone[item[0]])
-    size = chart.sizes[start, stop]
-    place = size if size < chart.gains.shape[2] else 1
-    for other in range(1, size):
-        same_start = chart.items[start, stop, other, 0] == item[0]
-        if same_start and chart.items[start, stop, other, 1] == item[1]:
-            place = other
+    place = 1
+    while place < min(chart.sizes[span], len(merits) - 1):
+        if items[place, 0] == item[0] and items[place, 1] == item[1]:
             break
-        if place < size and chart.merits[start, stop, other] < chart.merits[start, stop, place]:
-            place = other
-    if place == size:
-        chart.sizes[start, stop] += 1
-    elif merit <= chart.merits[start, stop, place]:
+        place += 1
+    if merit <= merits[place] + _ROUNDING:
         return
-    chart.gains[start, stop, place] = gain
-    chart.merits[start, stop, place] = merit
+    chart.sizes[span] = max(chart.sizes[span], place + 1)
+    while place > 1 and merits[place - 1] < merit:
+        gains[place], merits[place] = gains[place - 1], merits[place - 1]
+        for column in range(len(item)):
+            items[place, column] = items[place - 1, column]
+        place -= 1
+    gains[place], merits[place] = gain, merit
     for column in range(len(item)):
-        chart.items[start, stop, place, column] = item[column]
+        items[place, column] = item[column]

@@ -2,7 +2,9 @@
 
 from bkb.bank.bank import Bank
 from bkb.bank.lookups import Hit, Match, TermMatch, Translation, WordLink
+from bkb.bank.patterns import VerbPattern
 from bkb.bank.reader import Reader, Size
+from bkb.learn.patterns import BilingualPhrase
 from bkb.learn.plan import Order
 from bkb.learn.process import BuildCancelledError, BuildProcess
 from bkb.learn.progress import Progress, Report, SourceReport, Stage
@@ -12,10 +14,13 @@ from bkb.search.query import Context
 from bkb.store.corpus import Standing
 from bkb.store.decisions import Place, Structure
 from bkb.store.examples import Example
+from bkb.structure.analysis import Analysis
 from bkb.translate.suggestion import Piece, Suggestion
 
 __all__ = [
+    "Analysis",
     "Bank",
+    "BilingualPhrase",
     "BuildCancelledError",
     "BuildProcess",
     "Context",
@@ -37,6 +42,7 @@ __all__ = [
     "Suggestion",
     "TermMatch",
     "Translation",
+    "VerbPattern",
     "WordLink",
     "Workspace",
 ]

@@ -1,7 +1,7 @@
 """A bank in its own direction, which can also be built and taught."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from os import PathLike
 from pathlib import Path
 from typing import Literal, Self, TextIO
@@ -11,6 +11,7 @@ from bkb.bank.session import Session
 from bkb.errors import BkbError
 from bkb.formats import Kind, Unit, write_tmx, write_tsv
 from bkb.formats.fitness import is_blank
+from bkb.learn.patterns import mine_patterns
 from bkb.learn.plan import Order
 from bkb.learn.progress import OnProgress, Report, SourceReport, quietly
 from bkb.store import decisions
@@ -60,6 +61,10 @@ class Bank(Reader):
         from bkb.learn.build import build
 
         return build(self.folder, order, progress)
+
+    def mine_patterns(self, progress: Callable[[float], None] = lambda _: None) -> None:
+        """Parse the examples not yet mined for verb patterns. Any process may, at any time."""
+        mine_patterns(self.examples(), self.languages, self.folder, progress)
 
     def sources(self) -> list[SourceReport]:
         """What each file gave when it was last read."""

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,12 +12,15 @@ import numpy as np
 from bkb.align.links import Link
 from bkb.bank import lookups
 from bkb.bank.lookups import Match, TermMatch, Translation, WordLink
+from bkb.bank.patterns import VerbPattern, verb_patterns
 from bkb.bank.session import Direction, Session
 from bkb.errors import BkbError
 from bkb.formats.limits import MAX_SEGMENT_CHARACTERS, TOO_LONG
-from bkb.learn.spans import token_links
+from bkb.learn.patterns import BilingualPhrase, bilingual_phrases
+from bkb.learn.spans import token_links, token_moves
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.rule import RuleKind
+from bkb.rules.trees import analyse_pair
 from bkb.search.concordance import concordance
 from bkb.search.fuzzy import exact_matches, fuzzy_matches
 from bkb.search.query import Context, Query
@@ -23,6 +28,7 @@ from bkb.search.terms import TermIndex
 from bkb.store.corpus import Corpus, Standing
 from bkb.store.decisions import Structure, structure_of
 from bkb.store.examples import Example, examples_with_ids
+from bkb.structure.analysis import Analysis, HeadCorrections, LinkedPair
 from bkb.text.languages import LanguagePair
 from bkb.text.tokens import Token, tokenize
 from bkb.translate.suggestion import Suggestion
@@ -174,6 +180,31 @@ class Reader:
         """Which words of any pair translate each other: as corrected, as learned, or as likely."""
         tokens = self._tokens(source, target)
         return lookups.word_links(self._token_links(source, target), *tokens)
+
+    def structure(self, source: str, target: str) -> Analysis:
+        """Any pair as a synchronous SSTC, with the translator's corrections."""
+        with self.knowledge() as knowledge:
+            analysis = analyse_pair(knowledge, source, target, self._token_links(source, target))
+            correction = self._correction(source, target)
+        if correction is None:
+            return analysis
+        heads = correction.source_heads, correction.target_heads
+        moves = map(token_moves, heads, self._tokens(source, target))
+        return analysis.corrected(HeadCorrections(*moves))
+
+    def patterns(
+        self, verb: str | None = None, *, limit: int | None = None, counterparts: int = 5
+    ) -> list[VerbPattern]:
+        """An English source verb's patterns, or all, as far as mined; the commonest first."""
+        with self.knowledge() as knowledge:
+            examples_at = partial(self._examples_at, knowledge.corpus)
+            return list(islice(verb_patterns(knowledge, verb, counterparts, examples_at), limit))
+
+    def bilingual_phrases(self, source: str, target: str) -> list[BilingualPhrase]:
+        """The verb patterns of any English sentence, with their counterparts in its translation."""
+        with self.knowledge() as knowledge:
+            tokens, links = self._tokens(source, target), self._token_links(source, target)
+            return list(bilingual_phrases(knowledge, LinkedPair(self.languages, *tokens, links)))
 
     def _reading(self) -> AbstractContextManager[Direction]:
         return self._session.reading(is_reversed=self._is_reversed)

@@ -1,10 +1,10 @@
 """From a pair's tokens and links to its synchronous SSTC."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bkb.align.itg import Biparse, biparse, check_lengths, find_couples
+from bkb.align.itg import Biparse, Bracket, Couple, biparse, check_lengths, find_couples
 from bkb.align.itg_singletons import attach_singletons
 from bkb.align.links import Link
 from bkb.structure.bracketing import bracket_trees
@@ -16,7 +16,7 @@ from bkb.text.languages import LanguagePair
 from bkb.text.tokens import Token
 
 # A link this likely stands even where no ITG could produce it, as in "ne ... pas".
-SURE = 0.6
+SURE = 0.8
 
 
 class LinkedPair(NamedTuple):
@@ -24,10 +24,16 @@ class LinkedPair(NamedTuple):
     source: Sequence[Token]
     target: Sequence[Token]
     links: Sequence[Link]  # doubtful ones too: the biparse chooses among those
+    entries: Sequence[Couple] = ()  # what a glossary vouches for
 
     def reversed(self) -> "LinkedPair":
         links = reverse_links(self.links)
-        return LinkedPair(self.languages.reversed(), self.target, self.source, links)
+        entries = [Couple(target, source, chance) for source, target, chance in self.entries]
+        return LinkedPair(self.languages.reversed(), self.target, self.source, links, entries)
+
+    def biparse(self, known: Collection[range] = ()) -> Biparse:
+        couples = [*self.entries, *find_couples(self.links)]
+        return biparse(couples, (len(self.source), len(self.target)), known)
 
 
 class HeadCorrections(NamedTuple):
@@ -41,9 +47,8 @@ class HeadCorrections(NamedTuple):
 class Analysis:
     trees: SynchronousSstc
     parallelism: float  # from 0 to 1; low if the pair is not a translation
-
-    def reversed(self) -> "Analysis":
-        return Analysis(self.trees.reversed(), self.parallelism)
+    # Those of a biparse that gave the trees. Dependencies cannot show a head's inner brackets.
+    brackets: Sequence[Bracket] = ()
 
     def corrected(self, heads: HeadCorrections) -> "Analysis":
         """Apply corrected heads. Corrected links are simply analysed, with full confidence."""
@@ -52,7 +57,8 @@ class Analysis:
             source = source.with_head(word, head)
         for word, head in heads.target:
             target = target.with_head(word, head)
-        return Analysis(SynchronousSstc(source, target, self.trees.links), self.parallelism)
+        trees = SynchronousSstc(source, target, self.trees.links)
+        return Analysis(trees, self.parallelism) if any(heads) else self
 
 
 def analyse(pair: LinkedPair, counts: Sequence[int]) -> Analysis:
@@ -64,29 +70,27 @@ def analyse(pair: LinkedPair, counts: Sequence[int]) -> Analysis:
     if can_parse(pair.languages.source):
         return analyse_from_tree(pair, parse(pair.source).tree)
     if can_parse(pair.languages.target):
-        return analyse_from_tree(pair.reversed(), parse(pair.target).tree).reversed()
+        mirrored = analyse_from_tree(pair.reversed(), parse(pair.target).tree)
+        return Analysis(mirrored.trees.reversed(), mirrored.parallelism)
     return analyse_from_links(pair, counts)
 
 
 def analyse_from_tree(pair: LinkedPair, source: Sstc) -> Analysis:
     """Project the source's tree. Doubtful links count only where they agree with it."""
-    lengths = len(pair.source), len(pair.target)
-    parsed = biparse(find_couples(pair.links), lengths, source.constituents())
+    parsed = pair.biparse(source.constituents())
     links = _chosen_links(pair.links, parsed)
     return Analysis(project(source, pair.target, links, pair.languages.target), parsed.parallelism)
 
 
 def analyse_from_links(pair: LinkedPair, counts: Sequence[int]) -> Analysis:
     """Take both trees from a biparse."""
-    lengths = len(pair.source), len(pair.target)
-    parsed = biparse(find_couples(pair.links), lengths)
-    if parsed.root:
-        root = attach_singletons(parsed.root, pair.source, pair.target, pair.languages)
-        source, target = bracket_trees(root, pair.source, pair.target, counts)
-    else:
-        source, target = Sstc.flat(pair.source), Sstc.flat(pair.target)
+    parsed = pair.biparse()
+    if parsed.root is None:
+        return Analysis(synchronize(Sstc.flat(pair.source), Sstc.flat(pair.target), []), 0.0)
+    root = attach_singletons(parsed.root, pair.source, pair.target, pair.languages)
+    source, target = bracket_trees(root, pair.source, pair.target, counts)
     trees = synchronize(source, target, _chosen_links(pair.links, parsed))
-    return Analysis(trees, parsed.parallelism)
+    return Analysis(trees, parsed.parallelism, list(root.walk()))
 
 
 def _chosen_links(links: Sequence[Link], parsed: Biparse) -> list[Link]:

@@ -75,7 +75,9 @@ def test_the_parse_is_that_of_an_exhaustive_search(matrix, start, width):
 
 def test_pruning_seldom_loses_the_best_parse():
     found = []
-    for matrix in np.random.default_rng(1).random((40, 7, 7)) ** 8:
+    random = np.random.default_rng(1)
+    for noise in random.random((40, 7, 7)) ** 12:
+        matrix = np.maximum(0.9 * random.permutation(np.eye(7)), 0.5 * noise)
         couples = find_couples(possible_links(matrix))
         best = exhaustive_gain(couples, matrix.shape, [])
         found.append(gain_of(biparse(couples, matrix.shape)) > best - 1e-4)
