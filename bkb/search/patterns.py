@@ -103,7 +103,7 @@ class PatternTable:
 
 
 def _by_shape(corpus: Corpus, phrases: list[tuple[int, VerbPhrase]]) -> dict[Shape, list[Instance]]:
-    """An unlinked word beside a counterpart belongs to it if most instances have it there."""
+    """A word beside a counterpart belongs to it if most instances have it there."""
     readings = []
     for example, phrase in phrases:
         translation = Translation(phrase, corpus.target.tokens(example), corpus.links(example))

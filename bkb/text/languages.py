@@ -28,6 +28,11 @@ class Language:
     def __str__(self) -> str:
         return self.tag
 
+    @property
+    def is_composed(self) -> bool:
+        """Whether it is Chinese or Japanese: typed through an input method, and without spaces."""
+        return self.script in ("Hans", "Hant", "Jpan")
+
     def is_like(self, other: "Language") -> bool:
         """Whether the two differ at most by region."""
         return (self.code, self.script) == (other.code, other.script)

@@ -58,6 +58,8 @@ _WORD = rf"{_LETTER}++(?:['’]{_LETTER}++)*+"
 _ELIDED = rf"(?<!['‘])(?i:jusqu|lorsqu|puisqu|quoiqu|qu|[cdjlmnst])['’]|{_WORD}"
 _SUFFIXED = rf"(?<=[\w>}}])['’]\p{{L}}++|{_LETTER}++"
 _REDUPLICATED = rf"\p{{L}}{{0,5}}?(\p{{L}}{{3,20}})-(?i:\1)\p{{L}}*+|{_WORD}"
+# As in gel+PAST+1SG. Only after a word in lower case, which Ctrl+ALT is not.
+_GLOSSES = r"(?:(?=\+)(?<=\b\p{Ll}{1,40})(?:\+(?:P?[123])?[A-Z]{2,8}\b)++)?"
 _WORDS_OF = {
     "en": rf"(?<=\w)['’]s\b|{_LETTER}++(?:['’](?!s\b){_LETTER}++)*+",
     "fr": _ELIDED,
@@ -130,7 +132,7 @@ def _piece_pattern(code: str) -> regex.Pattern[str]:
     tokens = [
         placeables.URL,
         rf"{placeables.NUMBER}(?!{_LETTER})",
-        _WORDS_OF.get(code, _WORD),
+        rf"(?:{_WORDS_OF.get(code, _WORD)}){_GLOSSES}",
         rf"{_UNSPACED}[{_UNSPACED}\p{{M}}]*+",
         placeables.PLACEHOLDER,
         placeables.TAG,

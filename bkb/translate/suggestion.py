@@ -14,6 +14,11 @@ class Piece:
     target: tuple[Span, ...]
     examples: tuple[int, ...]  # ids, the most telling first
 
+    def shifted(self, in_source: int, in_target: int) -> "Piece":
+        source = tuple((start + in_source, end + in_source) for start, end in self.source)
+        target = tuple((start + in_target, end + in_target) for start, end in self.target)
+        return Piece(self.kind, source, target, self.examples)
+
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
@@ -22,3 +27,7 @@ class Suggestion:
     text: str
     confidence: float  # from 0 to 1
     pieces: tuple[Piece, ...]
+
+    def wrapped(self, before: str, after: str) -> "Suggestion":
+        pieces = tuple(piece.shifted(0, len(before)) for piece in self.pieces)
+        return Suggestion(before + self.text + after, self.confidence, pieces)

@@ -1,0 +1,89 @@
+"""The sentence being translated, as the sources of rules see it."""
+
+from functools import cached_property
+
+import numpy as np
+
+from bkb.kernels import Ints, inner
+from bkb.rules.knowledge import Knowledge
+from bkb.rules.rule import NOWHERE, Word
+from bkb.search.neighbours import Neighbours, find_neighbours
+from bkb.search.query import Query
+from bkb.store.side import UNLINKED
+from bkb.store.vocabulary import UNKNOWN, is_mask
+from bkb.text.tokens import Token, identify
+
+# A literal is a target token that is written as it stands: a placeable, or a word that no example
+# has. Its number holds its index in the segment, and the word that stands in for it in statistics.
+FIRST_LITERAL = 1 << 30
+_STAND_INS = 16
+
+
+class Segment:
+    def __init__(self, knowledge: Knowledge, text: str) -> None:
+        self.knowledge = knowledge
+        self.corpus = knowledge.corpus
+        self.query = Query(self.corpus.source, text)
+        self.literals: dict[int, str] = {}
+        self._literal_numbers: dict[str, int] = {}
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    @property
+    def tokens(self) -> list[Token]:
+        return self.query.tokens
+
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        return find_neighbours(self.corpus, self.query)
+
+    @cached_property
+    def copies(self) -> Ints:
+        """Each of the segment's tokens as a target word."""
+        return np.array([self.spell(token.text) for token in self.tokens], np.int32)
+
+    def spell(self, text: str) -> int:
+        """The number of a target token: the vocabulary's if it has the word, else a literal's."""
+        language = self.corpus.target.language
+        number, kind = self.number_of(text), identify(text, language)[1]
+        if number == UNKNOWN or (kind.is_placeable and self.literals[number] != text):
+            stands_in = int(kind) if kind.is_placeable else UNKNOWN
+            number = FIRST_LITERAL + len(self.literals) * _STAND_INS + stands_in
+            self.literals[number] = text
+            self._literal_numbers[text] = number
+            self._literal_numbers.setdefault(language.fold(text), number)
+        return number
+
+    def number_of(self, text: str) -> int:
+        """The same as `spell`, but UNKNOWN in place of a new literal."""
+        target = self.corpus.target
+        folded = target.language.fold(text)
+        literal = self._literal_numbers.get(text) or self._literal_numbers.get(folded)
+        return literal or target.vocabulary.keys.find(folded, UNKNOWN)
+
+    def key_of(self, number: int) -> str:
+        """A target word's folded spelling."""
+        if number in self.literals:
+            return self.corpus.target.language.fold(self.literals[number])
+        return self.corpus.target.vocabulary.keys[number]
+
+    def target_words(self, example: int, matched: dict[int, int]) -> list[Word]:
+        """An example's target, given which of its source tokens are which of the segment's.
+
+        Placeables that are linked to matched ones become the segment's own.
+        """
+        side, places = self.corpus.target.view, self.corpus.target.places(example)
+        columns = side.words[places].tolist(), side.low[places].tolist()
+        words = []
+        for place, (word, link) in enumerate(zip(*columns, strict=True), places.start):
+            source = NOWHERE if link == UNLINKED else matched.get(link, NOWHERE)
+            carried = source != NOWHERE and is_mask(word) and self.query.words[source] == word
+            words.append(Word(int(self.copies[source]) if carried else word, source, place))
+        return words
+
+
+@inner
+def stand_in(number: int) -> int:
+    """The vocabulary's word for a target word, literal or not."""
+    return number % _STAND_INS if number >= FIRST_LITERAL else number

@@ -1,0 +1,189 @@
+"""All that is known of a sentence before a key is pressed, laid out for the next-word ranker.
+
+Every target word that anything speaks for gets an index into `Clues.numbers`. The last index
+stands for all other words.
+"""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from bkb.kernels import Array, Floats, Ints, inner
+from bkb.rules.rule import Feature, RuleKind
+from bkb.rules.segment import FIRST_LITERAL, Segment
+from bkb.rules.table import KINDS, RuleTable
+from bkb.search.lexicon import backward, forward, linked_words
+from bkb.search.neighbours import latest_confirmed
+from bkb.store.corpus import View
+from bkb.store.vocabulary import BOUNDARY, FIRST_WORD, UNKNOWN
+from bkb.translate.chart import BUILT_IN
+from bkb.translate.decoder import Decoded
+from bkb.translate.features import in_slot, own_span
+from bkb.translate.language_model import LanguageModel, ngrams_of
+from bkb.translate.paths import paths_of
+
+_LATEST = 200
+_WORTH_INFLECTING = 0.1
+_LEAST_NEED = 0.15
+
+
+class Channel(IntEnum):
+    """Rules whose chances mean the same, and so may be added up."""
+
+    SINGLE = 0
+    PHRASE = 1
+    STRUCTURE = 2
+    BUILT = 3
+    COPY = 4
+    TERM = 5
+
+
+class Affinity(IntEnum):
+    """Ways to tell that a target word translates a token."""
+
+    IN_CONTEXT = 0
+    FORWARD = 1
+    BY_STEM = 2
+    BACKWARD = 3
+
+
+class Paths(NamedTuple):
+    words: Ints  # by position
+    sources: Ints
+    places: Ints
+    starts: Ints  # by path
+    groups: Ints
+    weights: Floats
+
+
+class Rules(NamedTuple):
+    table: RuleTable
+    words: Ints  # by symbol; negative for a slot
+    chances: Floats  # by rule
+    channels: Ints
+
+
+class Clues(NamedTuple):
+    numbers: Ints
+    stems: Ints
+    paths: Paths
+    rules: Rules
+    affinities: Floats  # by Affinity, token and word
+    unlinked: Floats  # by word: how often it translates nothing
+    need: Floats  # by token: how likely it is to be translated at all
+    model: LanguageModel
+    recent: Ints  # the n-grams of the latest confirmations
+
+
+def gather_clues(decoded: Decoded) -> Clues:
+    segment, symbols = decoded.segment, decoded.table.symbols
+    view, paths = segment.corpus.view, paths_of(decoded)
+    steps = np.vstack([path.symbols for path in paths])
+    linked, likely = linked_words(view, segment.query.words, _WORTH_INFLECTING)
+    stem_of = view.target.stem_of
+    inflections = np.flatnonzero(np.isin(stem_of, stem_of[likely], kind="table"))
+    spoken_for = np.concatenate([symbols["number"], steps[:, 0], linked, inflections])
+    known = np.unique(spoken_for[(spoken_for >= FIRST_WORD) | (spoken_for == BOUNDARY)])
+    numbers = np.append(known, UNKNOWN).astype(np.int32)
+    rules = _rules(decoded, np.where(symbols["number"] < 0, -1, indexes_of(numbers, symbols["number"])))
+    stems = _stems(segment, numbers)
+    affinities = np.zeros((len(Affinity), len(segment), len(numbers)), np.float32)
+    unlinked, need = np.zeros(len(numbers), np.float32), np.zeros(len(segment), np.float32)
+    clues = Clues(
+        numbers,
+        stems,
+        Paths(
+            indexes_of(numbers, steps[:, 0]),
+            *(steps[:, column].copy() for column in (1, 2)),
+            np.cumsum([0, *(len(path.symbols) for path in paths)], dtype=np.int32),
+            np.array([path.group for path in paths], np.int32),
+            np.array([path.weight for path in paths], np.float32),
+        ),
+        rules,
+        affinities,
+        unlinked,
+        need,
+        decoded.grammar.model,
+        ngrams_of(segment.corpus, latest_confirmed(segment.corpus, _LATEST)),
+    )
+    _read_links(view, segment.query.words, clues)
+    _read_rules(rules, affinities[Affinity.IN_CONTEXT], np.zeros(len(segment), np.float32))
+    _share_by_stem(affinities, stems, np.zeros(len(numbers), np.float32))
+    return clues
+
+
+def indexes_of(numbers: Ints, words: Array) -> Ints:
+    other = len(numbers) - 1
+    found = np.searchsorted(numbers[:other], words)
+    return np.where(numbers[found] == words, found, other).astype(np.int32)
+
+
+def _rules(decoded: Decoded, words: Array) -> Rules:
+    rules = decoded.table.rules[BUILT_IN:]
+
+    def of_kind(*kinds: RuleKind) -> Array:
+        return np.array([kind in kinds for kind in KINDS])[rules["kind"]]  # type: ignore[no-any-return]
+
+    tests = {
+        Channel.TERM: of_kind(RuleKind.TERM),
+        Channel.COPY: of_kind(RuleKind.COPY),
+        Channel.BUILT: rules["features"][:, Feature.BUILT] > 0,
+        Channel.STRUCTURE: ~of_kind(RuleKind.FRAGMENT, RuleKind.WORD),
+        Channel.SINGLE: (rules["end"] - rules["start"] == 1) & (rules["slot_count"] == 0),
+    }
+    channels = np.select(list(tests.values()), list(tests), Channel.PHRASE).astype(np.int32)
+    chances = np.exp(np.minimum(rules["features"][:, Feature.FORWARD], 0))
+    return Rules(RuleTable(rules, decoded.table.symbols), words.astype(np.int32), chances, channels)
+
+
+def _stems(segment: Segment, numbers: Ints) -> Ints:
+    """A small number for each word's stem. A literal is a stem of its own."""
+    stems = numbers.copy()
+    in_vocabulary = numbers < FIRST_LITERAL
+    stems[in_vocabulary] = segment.corpus.target.view.stem_of[numbers[in_vocabulary]]
+    return np.unique(stems, return_inverse=True)[1].astype(np.int32)
+
+
+@inner
+def _read_links(corpus: View, words: Ints, clues: Clues) -> None:
+    for token, word in enumerate(words):
+        clues.need[token] = max(1 - forward(corpus, word, BOUNDARY), _LEAST_NEED)
+    for index, number in enumerate(clues.numbers):
+        if FIRST_WORD <= number < FIRST_LITERAL:
+            clues.unlinked[index] = backward(corpus, BOUNDARY, number)
+            for token, word in enumerate(words):
+                chance = forward(corpus, word, number)
+                if chance:
+                    clues.affinities[Affinity.FORWARD.value, token, index] = chance
+                    chance = backward(corpus, word, number)
+                    clues.affinities[Affinity.BACKWARD.value, token, index] = chance
+
+
+@inner
+def _read_rules(rules: Rules, affinities: Floats, totals: Floats) -> None:
+    """What each token becomes in the rules that cover it, longer rules counting for more."""
+    for index in range(len(rules.chances)):
+        rule = rules.table.rules[index]
+        start, end = own_span(rule)
+        weight = rules.chances[index] * min(end - start, 4)
+        for token in range(start, end):
+            totals[token] += weight * (not in_slot(rule, token))
+        for symbol in range(rule["first"], rule["last"]):
+            token = rules.table.symbols[symbol]["source"]
+            if token >= 0:
+                affinities[token, rules.words[symbol]] += weight
+    for token in range(len(totals)):
+        for word in range(affinities.shape[1]):
+            affinities[token, word] /= totals[token] + 0.05
+
+
+@inner
+def _share_by_stem(affinities: Floats, stems: Ints, totals: Floats) -> None:
+    for token in range(affinities.shape[1]):
+        totals[:] = 0
+        for word, stem in enumerate(stems):
+            totals[stem] += affinities[Affinity.IN_CONTEXT.value, token, word] / 2
+            totals[stem] += affinities[Affinity.FORWARD.value, token, word] / 2
+        for word, stem in enumerate(stems):
+            affinities[Affinity.BY_STEM.value, token, word] = totals[stem]

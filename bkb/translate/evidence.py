@@ -1,0 +1,112 @@
+"""A segment, with all that was worked out for it. It is valid until the corpus changes."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from bkb.kernels import Floats
+from bkb.rules.knowledge import Knowledge
+from bkb.rules.rule import RuleKind
+from bkb.rules.segment import Segment
+from bkb.rules.sources import rules_for
+from bkb.search.fuzzy import exact_matches
+from bkb.search.query import Context, Query
+from bkb.text.tokens import SPACES
+from bkb.translate.decoder import Decoded
+from bkb.translate.drafts import drafts
+from bkb.translate.parts import parts_of
+from bkb.translate.predictor import Predictor
+from bkb.translate.spacing import gap_between_sentences
+from bkb.translate.suggestion import Piece, Suggestion
+
+_MOST_MATCHES = 20
+
+
+class Evidence:
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        source: str,
+        weights: Floats,
+        without: frozenset[RuleKind],
+        context: Context,
+    ) -> None:
+        self.knowledge = knowledge
+        self.language = knowledge.corpus.target.language
+        self.query = Query(knowledge.corpus.source, source)
+        self._weights, self._without, self._context = weights, without, context
+        self.parts = parts_of(source, self.query.tokens, self.query.side.language)
+        self._of_parts: dict[int, Evidence] = {}
+
+    @cached_property
+    def matches(self) -> list[Suggestion]:
+        """The distinct targets of examples with this very source, the one to use first."""
+        corpus, source = self.knowledge.corpus, self.query.text
+        if RuleKind.MATCH in self._without or not self.parts:
+            return []
+        found: dict[str, Suggestion] = {}
+        for example in exact_matches(corpus, self.query, self._context)[:_MOST_MATCHES]:
+            text = corpus.target.text(example)
+            if corpus.source.text(example) != source:
+                text = self.before + text.strip(SPACES) + self.after
+            ids = (int(corpus.ids[example]),)
+            piece = Piece(RuleKind.MATCH, ((0, len(source)),), ((0, len(text)),), ids)
+            found.setdefault(text, Suggestion(text, 1.0, (piece,)))
+        return list(found.values())
+
+    @property
+    def before(self) -> str:
+        """The spaces that the source starts with."""
+        return self.query.text[: self.parts[0].start]
+
+    @property
+    def after(self) -> str:
+        return self.query.text[self.parts[-1].end :]
+
+    @cached_property
+    def decoded(self) -> Decoded:
+        """Only for a segment of one part."""
+        segment = Segment(self.knowledge, self.query.text)
+        return Decoded(segment, rules_for(segment, self._without), self._weights)
+
+    @cached_property
+    def predictor(self) -> Predictor:
+        return Predictor(self.decoded)
+
+    def of_part(self, index: int) -> "Evidence":
+        if len(self.parts) == 1:
+            return self
+        if index not in self._of_parts:
+            self._of_parts = {index: self._new_part(index)}
+        return self._of_parts[index]
+
+    def suggestions(self) -> Iterator[Suggestion]:
+        """Whole translations that really differ, the best first."""
+        if not self.parts:
+            yield Suggestion(self.query.text, 1.0, ())
+            return
+        yield from self.matches
+        if len(self.parts) == 1:
+            taken = {match.text for match in self.matches}
+            found = (each.wrapped(self.before, self.after) for each in drafts(self.decoded))
+            yield from (each for each in found if each.text not in taken)
+        elif not self.matches:
+            yield self._part_by_part()
+
+    def _new_part(self, index: int) -> "Evidence":
+        source = self.query.text[self.parts[index].start : self.parts[index].end]
+        part = Evidence(self.knowledge, source, self._weights, self._without, self._context)
+        part.parts = [self.parts[index]._replace(start=0, end=len(source))]
+        return part
+
+    def _part_by_part(self) -> Suggestion:
+        source, corpus = self.query.text, self.knowledge.corpus
+        texts, pieces, written, confidence, done = [], list[Piece](), 0, 0.0, 0
+        for index, (start, end, _) in enumerate(self.parts):
+            best, gap = next(self._new_part(index).suggestions()), source[done:start]
+            if index:
+                gap = gap_between_sentences(gap, corpus.languages)
+            pieces += (piece.shifted(start, written + len(gap)) for piece in best.pieces)
+            texts.append(gap + best.text)
+            written, done = written + len(texts[-1]), end
+            confidence += best.confidence * (end - start) / len(source)
+        return Suggestion("".join(texts) + self.after, confidence, tuple(pieces))

@@ -1,0 +1,126 @@
+"""The named values that a derivation is judged by, and their weights."""
+
+import json
+from collections.abc import Mapping
+from enum import IntEnum
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from bkb.kernels import Array, Floats, Ints, inner
+from bkb.rules.rule import OPEN, Feature
+from bkb.rules.segment import FIRST_LITERAL, Segment
+from bkb.rules.table import KINDS, RuleTable
+from bkb.search.lexicon import backward, forward
+from bkb.store.corpus import View
+from bkb.store.vocabulary import BOUNDARY, FIRST_WORD
+
+
+class Joint(IntEnum):
+    """Values that arise where rules meet, and so only in the decoder."""
+
+    FLUENCY = 0
+    NEARBY_FLUENCY = 1
+    ENTERING = 2
+    LEAVING = 3
+    DISTANCE = 4
+    INVERSIONS = 5
+
+
+class Measured(IntEnum):
+    """Values that are worked out alike for rules from any source."""
+
+    LEXICAL_FORWARD = 0
+    LEXICAL_BACKWARD = 1
+    SOURCE_WORDS = 2  # outside slots
+    WORDS = 3
+    SLOTS = 4
+    OPEN_SLOTS = 5
+    EMPTY = 6
+
+
+NAMES = (
+    *(name.lower() for name in Joint.__members__),
+    *(name.lower() for name in Feature.__members__),
+    *(name.lower() for name in Measured.__members__),
+    *(f"{kind}_rules" for kind in KINDS),
+    *(f"{kind}_words" for kind in KINDS),
+)
+MODEL = files(__package__) / "weights.json"
+_LEAST_LEXICAL = 1e-4
+
+
+def weight_vector(weights: Mapping[str, float]) -> Floats:
+    """Weights in the order of NAMES. Those that are not given take their defaults."""
+    known = {**default_weights(), **weights}
+    return np.array([known.get(name, 0) for name in NAMES], np.float32)
+
+
+@cache
+def default_weights() -> dict[str, float]:
+    return dict(json.loads(MODEL.read_bytes()))
+
+
+def rule_values(segment: Segment, table: RuleTable) -> Floats:
+    """A row for each rule, with the values that follow the joints' in NAMES."""
+    measured = np.zeros((len(table.rules), len(Measured)), np.float32)
+    _measure(segment.corpus.view, segment.query.words, table, measured)
+    kinds = np.eye(len(KINDS), dtype=np.float32)[table.rules["kind"]]
+    words = kinds * measured[:, Measured.SOURCE_WORDS, None]
+    return np.hstack([table.rules["features"], measured, kinds, words])
+
+
+@inner
+def own_span(rule: np.void) -> tuple[int, int]:
+    """A rule's span without its open slot."""
+    start, end = rule["start"], rule["end"]
+    for slot in range(rule["slot_count"]):
+        if rule["slots"][slot, 0] == OPEN:
+            start = rule["slots"][slot, 1]
+        if rule["slots"][slot, 1] == OPEN:
+            end = rule["slots"][slot, 0]
+    return start, end
+
+
+@inner
+def in_slot(rule: np.void, token: int) -> bool:
+    """Whether a token of the rule's own span is left to a slot."""
+    found = False
+    for slot in range(rule["slot_count"]):
+        found |= 0 <= rule["slots"][slot, 0] <= token < rule["slots"][slot, 1]
+    return found
+
+
+@inner
+def _measure(corpus: View, words: Ints, table: RuleTable, measured: Floats) -> None:
+    for index in range(len(table.rules)):
+        rule, values = table.rules[index], measured[index]
+        symbols = table.symbols[rule["first"] : rule["last"]]
+        start, end = own_span(rule)
+        for token in range(start, end):
+            if not in_slot(rule, token):
+                values[Measured.SOURCE_WORDS.value] += 1
+                values[Measured.LEXICAL_BACKWARD.value] += _explained(corpus, words[token], symbols)
+        for symbol in symbols:
+            if FIRST_WORD <= symbol["number"] < FIRST_LITERAL:
+                source = words[symbol["source"]] if symbol["source"] >= 0 else BOUNDARY
+                if source == BOUNDARY or source >= FIRST_WORD:
+                    chance = forward(corpus, source, symbol["number"])
+                    values[Measured.LEXICAL_FORWARD.value] += np.log(chance + _LEAST_LEXICAL)
+        values[Measured.WORDS.value] = len(symbols) - rule["slot_count"]
+        values[Measured.SLOTS.value] = rule["slot_count"]
+        values[Measured.OPEN_SLOTS.value] = rule["start"] == OPEN or rule["end"] == OPEN
+        values[Measured.EMPTY.value] = len(symbols) == 0
+
+
+@inner
+def _explained(corpus: View, word: int, symbols: Array) -> float:
+    """log P(source word | the target word that explains it best, or none)."""
+    if word < FIRST_WORD:
+        return 0.0
+    best = backward(corpus, word, BOUNDARY)
+    for symbol in symbols:
+        if FIRST_WORD <= symbol["number"] < FIRST_LITERAL:
+            best = max(best, backward(corpus, word, symbol["number"]))
+    return float(np.log(best + _LEAST_LEXICAL))

@@ -1,0 +1,220 @@
+"""What the paths and the rules say of each possible next word. Nothing here knows a language."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from bkb.kernels import Floats, inner
+from bkb.rules.rule import OPEN, Feature
+from bkb.translate.clues import Affinity, Channel, Clues
+from bkb.translate.features import in_slot, own_span
+from bkb.translate.paths import FOREIGN, Group
+from bkb.translate.progress import Progress, jumps
+
+_FOREIGN_WORTH = 0.15
+_LONGEST_RUN = 6
+
+
+class PathVote(IntEnum):
+    REJOINED = 0  # next after the closest point of a path
+    FOLLOWS = 1  # after the last word
+    FOLLOWS_TWO = 2
+    LONGEST_RUN = 3
+    UNUSED = 4
+    FIRST_UNUSED = 5
+
+
+class RuleVote(IntEnum):
+    STARTS_NEAR = 0  # starts a rule near the last source position
+    STARTS_IN_FOCUS = 1  # starts a rule where the drafts go on
+    CONTINUES = 2
+
+
+class OtherVote(IntEnum):
+    RESUMES = 0  # after a rule's slot
+    JOINS_MIDWAY = 1
+    LONGEST_RUN = 2
+    RECENTLY_CHOSEN = 3
+    BEST_IN_CONTEXT = 4
+
+
+class Attention(IntEnum):
+    """Guesses at the token that the next word translates."""
+
+    AHEAD = 0
+    BEHIND = 1
+    FOCUS = 2
+    ANY = 3
+    FIRST = 4
+    SAME = 5
+
+
+class Votes(NamedTuple):
+    """Each has a column for each word, and all are parts of one matrix."""
+
+    paths: Floats  # by Group and PathVote
+    rules: Floats  # by Channel and RuleVote
+    others: Floats  # by OtherVote
+
+
+_SHAPES = (len(Group), len(PathVote)), (len(Channel), len(RuleVote)), (len(OtherVote),)
+_ENDS = np.cumsum([np.prod(shape) for shape in _SHAPES]).tolist()
+VOTES = _ENDS[-1] + len(Affinity) * len(Attention)
+
+
+class Poll(NamedTuple):
+    matrix: Floats  # a row for each vote, then one for each Affinity under each Attention
+    promise: Floats  # by word: a rough sum of the votes
+    wanted: Floats  # by word: how soon its source is due
+    strays: Floats  # by Group: the edits between the typed words and its closest path
+
+
+def poll(clues: Clues, progress: Progress) -> Poll:
+    words = len(clues.numbers)
+    matrix, strays = np.zeros((VOTES, words), np.float32), np.zeros(len(Group), np.float32)
+    parts = zip([0, *_ENDS], _ENDS, _SHAPES, strict=False)
+    votes = Votes(*(matrix[start:end].reshape(*shape, words) for start, end, shape in parts))
+    attention = np.zeros((len(Attention), len(clues.need)), np.float32)
+    _vote(clues, progress, votes, attention, strays)
+    lexical = matrix[_ENDS[-1] :].reshape(len(Affinity), len(Attention), words)
+    np.matmul(attention, clues.affinities, out=lexical)
+    matrix[:, -1] = 0
+    wanted = lexical[Affinity.IN_CONTEXT, : Attention.ANY].sum(axis=0)
+    return Poll(matrix, matrix.sum(axis=0), wanted, strays)
+
+
+@inner
+def _vote(clues: Clues, progress: Progress, votes: Votes, attention: Floats, strays: Floats) -> None:
+    paths, need = clues.paths, progress.need
+    first = 0
+    while first < len(paths.groups):
+        end, total, group = first, 0.02, paths.groups[first]
+        strays[group] = np.inf
+        while end < len(paths.groups) and paths.groups[end] == group:
+            strays[group] = min(strays[group], _strayed(clues, progress, end))
+            end += 1
+        for path in range(first, end):
+            total += _standing(clues, progress, path, strays[group])
+        for path in range(first, end):
+            share = _standing(clues, progress, path, strays[group]) / total
+            _vote_on_path(clues, progress, path, share, votes.paths[group], attention)
+        first = end
+    jumps(progress, attention[Attention.AHEAD.value], attention[Attention.BEHIND.value])
+    passed = 1.0
+    for token in range(len(need)):
+        for row in range(Attention.ANY.value):
+            attention[row, token] *= need[token]
+        attention[Attention.ANY.value, token] = need[token]
+        attention[Attention.FIRST.value, token] = passed * need[token]
+        attention[Attention.SAME.value, token] = progress.position[token + 1]
+        passed *= 1 - need[token] ** 2
+    for rule in range(len(clues.rules.chances)):
+        _vote_on_rule(clues, progress, rule, votes, attention)
+
+
+@inner
+def _strayed(clues: Clues, progress: Progress, path: int) -> float:
+    least = np.inf
+    for at in range(clues.paths.starts[path], clues.paths.starts[path + 1]):
+        least = min(least, progress.edits[at])
+    return least
+
+
+@inner
+def _standing(clues: Clues, progress: Progress, path: int, least: float) -> float:
+    """A path's weight, given how well it has foretold the typed words."""
+    weight, lag = clues.paths.weights[path], _strayed(clues, progress, path) - least
+    if clues.paths.groups[path] < Group.NEAR:
+        return float(weight * np.exp(-2 * lag))
+    return float(weight**4 * np.exp(-0.7 * lag))
+
+
+@inner
+def _vote_on_path(
+    clues: Clues, progress: Progress, path: int, share: float, votes: Floats, attention: Floats
+) -> None:
+    paths, least = clues.paths, _strayed(clues, progress, path)
+    passed, rejoined = 1.0, 0.0
+    for at in range(paths.starts[path], paths.starts[path + 1]):
+        word, token, run = paths.words[at], paths.sources[at], progress.runs[at]
+        fits = _FOREIGN_WORTH if token == FOREIGN else 1.0
+        fresh = fits * (0.05 if progress.used[at] else 1.0)
+        if token >= 0:
+            fresh *= 0.2 + 0.8 * progress.need[token] / clues.need[token]
+        lag = progress.edits[at] - least
+        closeness = np.exp(-2.5 * lag) if lag < 3 else 0.0
+        votes[PathVote.REJOINED.value, word] += share * closeness * fits
+        votes[PathVote.UNUSED.value, word] += share * fresh / 4
+        votes[PathVote.FIRST_UNUSED.value, word] += share * fresh * passed
+        passed *= 1 - fresh
+        if run:
+            votes[PathVote.FOLLOWS.value, word] += share * fresh
+            votes[PathVote.FOLLOWS_TWO.value, word] += share * fresh * (run > 1)
+            strength = min(run, _LONGEST_RUN) / _LONGEST_RUN * fits * paths.weights[path]
+            votes[PathVote.LONGEST_RUN.value, word] = max(
+                votes[PathVote.LONGEST_RUN.value, word], strength
+            )
+        rejoined = max(rejoined, closeness)
+        if token >= 0 and paths.groups[path] != Group.BEST:
+            attention[Attention.FOCUS.value, token] += share * rejoined / 2
+            rejoined *= 1 - progress.need[token]
+
+
+@inner
+def _vote_on_rule(
+    clues: Clues, progress: Progress, index: int, votes: Votes, attention: Floats
+) -> None:
+    rules, others = clues.rules, votes.others
+    rule, chance = rules.table.rules[index], rules.chances[index]
+    if rule["first"] == rule["last"]:
+        return
+    own = votes.rules[rules.channels[index]]
+    start, end = own_span(rule)
+    needed = total = near = focus = 0.0
+    for token in range(start, end):
+        if not in_slot(rule, token):
+            needed, total = needed + progress.need[token], total + clues.need[token]
+            reach = attention[Attention.AHEAD.value, token] + attention[Attention.BEHIND.value, token]
+            near, focus = max(near, reach), max(focus, attention[Attention.FOCUS.value, token])
+    whole = chance * (needed / max(total, 1e-6)) ** 2
+    lately = rule["features"][Feature.RECENCY.value]
+    for symbol in range(rule["first"], rule["last"]):
+        word, run = rules.words[symbol], progress.rule_runs[symbol]
+        if word < 0 or (symbol > rule["first"] and not run):
+            continue
+        token = rules.table.symbols[symbol]["source"]
+        due = max(progress.need[token], progress.position[token + 1]) if token >= 0 else 0.5
+        if symbol == rule["first"]:
+            own[RuleVote.STARTS_NEAR.value, word] += whole * near
+            own[RuleVote.STARTS_IN_FOCUS.value, word] += whole * focus
+            due = (near + focus) * needed / max(total, 1e-6)
+        elif rules.words[symbol - 1] < 0:
+            done = _slot_done(clues, progress, rule)
+            others[OtherVote.RESUMES.value, word] += chance * due * done
+            due *= done
+        elif run < symbol - rule["first"]:
+            others[OtherVote.JOINS_MIDWAY.value, word] += chance * due
+            continue
+        else:
+            own[RuleVote.CONTINUES.value, word] += chance * due
+            _raise(others, OtherVote.LONGEST_RUN.value, word, due * min(run / _LONGEST_RUN, 1))
+        _raise(others, OtherVote.RECENTLY_CHOSEN.value, word, due * lately * chance**0.5)
+        context = rule["features"][Feature.CONTEXT.value] + min(end - start, 4)
+        _raise(others, OtherVote.BEST_IN_CONTEXT.value, word, due * chance * context / 6)
+
+
+@inner
+def _slot_done(clues: Clues, progress: Progress, rule: np.void) -> float:
+    """How much of a rule's first slot is translated. An open one is judged by its nearest token."""
+    low, high = rule["slots"][0, 0], rule["slots"][0, 1]
+    low, high = high - 1 if low == OPEN else low, low + 1 if high == OPEN else high
+    needed = total = 0.0
+    for token in range(low, high):
+        needed, total = needed + progress.need[token], total + clues.need[token]
+    return 1 - needed / max(total, 1e-6)
+
+
+@inner
+def _raise(votes: Floats, row: int, word: int, value: float) -> None:
+    votes[row, word] = max(votes[row, word], value)
