@@ -1,0 +1,120 @@
+"""Ghost text at a cursor, spelt for the document, and the other things offered while typing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from bkb.assist.drafting import missing_placeables, open_after
+from bkb.assist.job import Side, Spot, Stretch
+from bkb.assist.runs import joined, wording
+from bkb.bank import Bank, RuleKind, Suggestion
+from bkb.formats import State
+from bkb.text.codes import with_visible_codes
+from bkb.text.tokens import Kind, split, tokenize
+
+_DRAFTS_FOR_FRAGMENTS = 3
+_WORD_CONTEXT = 40  # characters of typed text, by which Chinese or Japanese is cut into words
+_LOOK_AHEAD = 200  # segments
+# Work ahead holds the bank, and a key pressed meanwhile must not have to wait for a paragraph.
+_LONGEST_AHEAD = 300  # characters
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What is suggested at a spot. The first suggestion is the one on show."""
+
+    spot: Spot
+    suggestions: list[Suggestion]
+    has_alternatives: bool = False
+
+    def insertions(self) -> list[str]:
+        spelt = (spell(self.spot, suggestion.text) for suggestion in self.suggestions)
+        return [text for text in spelt if text]
+
+    def next_word(self) -> str:
+        """One word with the space before it, or the rest of a word, or a whole placeholder."""
+        typed = self.spot.segment.target.around(self.spot.offset)[0][-_WORD_CONTEXT:]
+        ghost = self.suggestions[0].text if self.suggestions else ""
+        end = 0
+        for piece in split(typed + ghost, self.spot.language(Side.TARGET)):
+            if (end := end + len(piece)) > len(typed):
+                return spell(self.spot, ghost[: end - len(typed)])
+        return ghost
+
+
+class Completion(NamedTuple):
+    label: str
+    source: str
+    kind: RuleKind
+    text: str  # spelt for the document
+    replaces: Stretch
+
+
+def prepare(bank: Bank, spot: Spot) -> None:
+    if spot.segment.state is not State.LOCKED:
+        bank.prepare(spot.segment.source.text, without=spot.job.without, context=spot.context)
+
+
+def prepare_ahead(bank: Bank, spot: Spot) -> None:
+    following = next(open_after(spot.job, spot.segment, reach=_LOOK_AHEAD), None)
+    if following and len(following.source.text) <= _LONGEST_AHEAD:
+        prepare(bank, spot._replace(segment=following))
+
+
+def ghost_text(bank: Bank, spot: Spot) -> Offer:
+    """What is worth showing unasked."""
+    texts = spot.segment.source.text, *spot.segment.target.around(spot.offset)
+    found = bank.ghost_text(*texts, without=spot.job.without, context=spot.context)
+    return Offer(spot, [found] if found else [])
+
+
+def alternatives(bank: Bank, spot: Spot) -> Offer:
+    """The best there is, however doubtful."""
+    texts = spot.segment.source.text, *spot.segment.target.around(spot.offset)
+    found = bank.alternatives(*texts, without=spot.job.without, context=spot.context)
+    return Offer(spot, found, has_alternatives=True)
+
+
+def another(bank: Bank, shown: Offer, step: int) -> Offer:
+    """The offer with the next or the previous suggestion on show, or the best if none was."""
+    offer = shown if shown.has_alternatives else alternatives(bank, shown.spot)
+    if not (shown.suggestions and offer.suggestions):
+        return offer
+    turn = step % len(offer.suggestions)
+    return replace(offer, suggestions=offer.suggestions[turn:] + offer.suggestions[:turn])
+
+
+def completions(bank: Bank, spot: Spot) -> list[Completion]:
+    """The segment's terms, its missing tags and the fragments of its drafts, each text once."""
+    before = spot.segment.target.around(spot.offset)[0]
+    last = next(reversed(tokenize(before, spot.language(Side.TARGET))), None)
+    is_in_word = last and last.kind is Kind.WORD and last.end == len(before)
+    span = last.start if last and is_in_word else len(before), len(before)
+    start = spot.stretch(Side.TARGET, span).start if is_in_word else spot.offset
+    replaces = Stretch(Side.TARGET, start, spot.offset)
+    found: dict[str, Completion] = {}
+    for text, source, kind in _building_blocks(bank, spot):
+        if spelt := spell(spot._replace(offset=start), text):
+            found.setdefault(
+                text, Completion(with_visible_codes(text), source, kind, spelt, replaces)
+            )
+    return list(found.values())
+
+
+def spell(spot: Spot, text: str) -> str:
+    return spot.job.document.escape(spot.segment, spot.offset, text)
+
+
+def _building_blocks(bank: Bank, spot: Spot) -> Iterator[tuple[str, str, RuleKind]]:
+    source = spot.segment.source.text
+    for span, terms in bank.terms_in(source):
+        yield from ((term.target, wording(source, [span]), RuleKind.TERM) for term in terms)
+    yield from ((text, "", RuleKind.COPY) for text in missing_placeables(spot))
+    # Whole matches and their repairs are left out, so that the parts show.
+    without = spot.job.without | {RuleKind.MATCH, RuleKind.REPAIR}
+    drafts = bank.translate(source, alternatives=_DRAFTS_FOR_FRAGMENTS, without=without)
+    for draft in drafts:
+        for piece in (piece for piece in draft.pieces if piece.kind is not RuleKind.COPY):
+            for start, stop in joined(draft.text, piece.target):
+                if any(map(str.isalpha, text := draft.text[start:stop])):
+                    yield text, wording(source, piece.source), piece.kind

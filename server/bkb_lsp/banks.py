@@ -1,0 +1,123 @@
+"""The banks in use: opened when they are first needed, and built one at a time."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bkb.assist.job import Job
+from bkb.assist.reports import summary_of, what_was_learned
+from bkb.bank import Bank, BuildCancelledError, BuildProcess, Order, Progress, Report
+from bkb.errors import BkbError
+from bkb.store.record import is_bank
+from bkb_lsp.editor import Editor
+from bkb_lsp.engine import Engine
+
+_BURST = 1.5  # seconds of quiet that end a burst of changes on disk
+
+
+@dataclass
+class _Held:
+    bank: asyncio.Future[Bank]
+    is_entered: bool = False
+    is_ready: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+class Banks:
+    def __init__(
+        self, engine: Engine, editor: Editor, on_change: Callable[[Bank, Report], None]
+    ) -> None:
+        self.builds_by_itself = True
+        self.is_trusted = False
+        self._engine, self._editor, self._on_change = engine, editor, on_change
+        self._held: dict[Path, _Held] = {}
+        self._turn = asyncio.Lock()
+
+    def in_use(self) -> list[Bank]:
+        return [held.bank.result() for held in self._held.values() if held.is_entered]
+
+    async def existing(self, job: Job) -> Bank | None:
+        """The job's bank if it has one. Merely looking at a file leaves nothing on disk."""
+        is_there = job.bank_folder in self._held or is_bank(job.bank_folder)
+        return await self._opened(self._hold(job)) if is_there else None
+
+    async def entered(self, job: Job) -> Bank:
+        """The bank of a job that is being worked on. The first call starts a build."""
+        held = self._hold(job)
+        bank = await self._opened(held)
+        if not held.is_entered:
+            held.is_entered = True
+            self._editor.spawn(("first build", bank.folder), self._bring_up(bank, held.is_ready))
+        return bank
+
+    async def ready(self, job: Job) -> Bank:
+        """Likewise, but a bank that has never been built is waited for."""
+        bank = await self.entered(job)
+        await self._held[job.bank_folder].is_ready.wait()
+        return bank
+
+    def catch_up(self) -> None:
+        """Files have changed. Rebuild the banks that are being worked with, once that stops."""
+        if self.builds_by_itself:
+            self._editor.spawn("burst", self._after_burst())
+
+    async def build(
+        self, bank: Bank, add: Sequence[Path] = (), remove: Sequence[Path] = ()
+    ) -> Report | None:
+        """None if the translator cancels it. The bank goes on answering meanwhile."""
+        order = Order(add=add, remove=remove, trusted=self.is_trusted)
+        title = f"Building {bank.languages.source} → {bank.languages.target}"
+        async with self._turn, self._editor.progress(title, cancellable=True) as progress:
+            loop, process = asyncio.get_running_loop(), BuildProcess(bank.folder, order)
+            progress.cancellation.add_done_callback(lambda _: process.cancel())
+
+            def relay(step: Progress) -> None:
+                loop.call_soon_threadsafe(progress.report, f"{step.stage} {step.detail}", step.done)
+
+            try:
+                report = await asyncio.to_thread(process.wait, relay)
+            except BuildCancelledError:
+                return None
+            finally:
+                process.cancel()
+        for source in report.sources:
+            self._editor.log(f"{source.path}: {summary_of(source)}")
+            if source.problem:
+                self._editor.warn_once(source.problem)
+        self._on_change(bank, report)
+        return report
+
+    async def announce(self, bank: Bank, report: Report | None) -> None:
+        if report:
+            is_empty = not any(await self._engine.start(lambda: bank.size))
+            self._editor.tell(what_was_learned(report, bank.languages, is_empty=is_empty))
+
+    def _hold(self, job: Job) -> _Held:
+        if job.bank_folder not in self._held:
+            opening = self._engine.start(Bank.create, job.bank_folder, job.languages)
+            self._held[job.bank_folder] = _Held(opening)
+        return self._held[job.bank_folder]
+
+    async def _opened(self, held: _Held) -> Bank:
+        try:
+            return held.bank.result() if held.bank.done() else await asyncio.shield(held.bank)
+        except BkbError:  # the next request tries again, as the user may have mended it by then
+            self._held = {folder: each for folder, each in self._held.items() if each is not held}
+            raise
+
+    async def _bring_up(self, bank: Bank, is_ready: asyncio.Event) -> None:
+        try:
+            is_new = not await self._engine.start(lambda: any(bank.size) and bank.is_linked)
+            if not is_new:
+                is_ready.set()
+            if self.builds_by_itself:
+                report = await self.build(bank)
+                await self.announce(bank, report if is_new else None)
+        finally:
+            is_ready.set()
+
+    async def _after_burst(self) -> None:
+        await asyncio.sleep(_BURST)
+        async with self._turn:  # so that however many bursts come during a build, one more follows
+            for bank in self.in_use():
+                self._editor.spawn(("catch up", bank.folder), self.build(bank))

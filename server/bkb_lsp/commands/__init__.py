@@ -1,0 +1,1 @@
+"""The server's commands. Each takes one JSON object, described by its handler's annotation."""

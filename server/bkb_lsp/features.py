@@ -1,0 +1,160 @@
+"""The protocol's own requests. Those that nobody is waiting for are answered in a pause."""
+
+from lsprotocol import types as lsp
+
+from bkb.assist import drafting, evidence, ghost
+from bkb.assist.job import Side
+from bkb.assist.workbench import match_percentage
+from bkb.bank import Bank, Example, RuleKind
+from bkb.checks.findings import quoted
+from bkb.formats import Change, State, Status
+from bkb_lsp.files import Cursor
+from bkb_lsp.markdown import Markdown
+from bkb_lsp.server import Server
+from bkb_lsp.surveys import diagnostic
+
+_END_OF_LINE = 2**31 - 1
+_COMPLETION_KINDS = {
+    RuleKind.TERM: lsp.CompletionItemKind.Keyword,
+    RuleKind.COPY: lsp.CompletionItemKind.Constant,
+}
+
+
+async def inline_completion(
+    ls: Server, params: lsp.InlineCompletionParams
+) -> list[lsp.InlineCompletionItem]:
+    cursor = ls.files.cursor(params.text_document.uri, params.position)
+    if cursor is None or not cursor.spot.can_type:
+        return []
+    offer = cursor.offer
+    if not (offer and offer.has_alternatives):
+        is_asked = params.context.trigger_kind == lsp.InlineCompletionTriggerKind.Invoked
+        bank = await ls.banks.ready(cursor.spot.job)
+        suggest = ghost.alternatives if is_asked else ghost.ghost_text
+        offer = cursor.file.offer = await ls.engine.run(suggest, bank, cursor.spot)
+    # Without a range, VS Code would have the item replace the closing quote or tag.
+    here = lsp.Range(params.position, params.position)
+    return [lsp.InlineCompletionItem(text, range=here) for text in offer.insertions()]
+
+
+async def completion(ls: Server, params: lsp.CompletionParams) -> list[lsp.CompletionItem]:
+    cursor = ls.files.cursor(params.text_document.uri, params.position)
+    if cursor is None or not cursor.spot.can_type:
+        return []
+    bank = await ls.banks.ready(cursor.spot.job)
+    return [
+        lsp.CompletionItem(
+            label=each.label,
+            label_details=lsp.CompletionItemLabelDetails(description=each.source),
+            kind=_COMPLETION_KINDS.get(each.kind, lsp.CompletionItemKind.Text),
+            sort_text=f"{order:04}",
+            text_edit=lsp.TextEdit(cursor.snapshot.location(each.replaces).range, each.text),
+        )
+        for order, each in enumerate(await ls.engine.run(ghost.completions, bank, cursor.spot))
+    ]
+
+
+async def hover(ls: Server, params: lsp.HoverParams) -> lsp.Hover | None:
+    """Where ghost text shows, this explains it. Elsewhere it is about the word."""
+    cursor, bank = await _with_bank(ls, params.text_document.uri, params.position)
+    if not (cursor and bank):
+        return None
+    spot, markdown = cursor.spot, Markdown(ls.dialect, cursor.file.uri, bank.languages)
+    if (offer := cursor.offer) and offer.suggestions:
+        usages = await ls.engine.run(evidence.explanation, bank, offer)
+        return _hover(markdown.explanation(usages), lsp.Range(params.position, params.position))
+    if not (found := await ls.engine.run(evidence.word_evidence, bank, spot)):
+        return None
+    is_apart = spot.job.original and spot.side is Side.TARGET
+    text = markdown.word(found, spot.segment.source.text if is_apart else "")
+    return _hover(text, cursor.snapshot.location(found.stretch).range)
+
+
+async def highlight(ls: Server, params: lsp.DocumentHighlightParams) -> list[lsp.DocumentHighlight]:
+    cursor, bank = await _with_bank(ls, params.text_document.uri, params.position)
+    if not (cursor and bank):
+        return []
+    stretches = await ls.engine.in_a_pause(evidence.counterparts, bank, cursor.spot)
+    return [
+        lsp.DocumentHighlight(cursor.snapshot.location(stretch).range)
+        for stretch in stretches
+        if stretch.side is cursor.spot.side or not cursor.spot.job.original
+    ]
+
+
+async def definition(ls: Server, params: lsp.DefinitionParams) -> list[lsp.Location]:
+    return (await references(ls, params))[:1]
+
+
+async def references(
+    ls: Server, params: lsp.ReferenceParams | lsp.DefinitionParams
+) -> list[lsp.Location]:
+    cursor, bank = await _with_bank(ls, params.text_document.uri, params.position)
+    if not (cursor and bank):
+        return []
+    examples = await ls.engine.run(evidence.examples_of_word, bank, cursor.spot)
+    return [location for example in examples if (location := location_of(example))]
+
+
+async def inlay_hints(ls: Server, params: lsp.InlayHintParams) -> list[lsp.InlayHint]:
+    """Match percentages, each after its source: in the original, where that is another file."""
+    shown = ls.files.get(params.text_document.uri)
+    file = shown and ls.files.translation(shown)
+    if not (shown and file and file.job) or bool(file.job.original) == (shown is file):
+        return []
+    job, text = file.job, shown.text
+    if not (bank := await ls.banks.existing(job)):
+        return []
+    start, stop = map(text.offset, (params.range.start, params.range.end))
+    segments = job.between(start, stop, Side.SOURCE)
+    hints = []
+    scores = ((segment, match_percentage(bank, segment)) for segment in segments)
+    async for segment, score in ls.engine.in_slices(scores):
+        if score is not None and not (segment.plural and segment.plural.form > 1):
+            at = text.position(segment.source.stop)
+            if not job.original and text.position(segment.target.start).line != at.line:
+                at = text.position(text.offset(lsp.Position(at.line, _END_OF_LINE)))
+            hints.append(lsp.InlayHint(at, f"{score}%", padding_left=True, tooltip="Best match"))
+    return hints
+
+
+async def code_actions(ls: Server, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
+    file = ls.files.get(params.text_document.uri)
+    cursor = ls.files.cursor(params.text_document.uri, params.range.start)
+    if cursor is None or cursor.file is not file or cursor.spot.segment.state is State.LOCKED:
+        return []
+    spot, segment = cursor.spot, cursor.spot.segment
+    actions = [
+        _action(cursor, fix.title, Change(segment, fix.target), diagnostic(cursor.snapshot, each))
+        for each in cursor.problems
+        if (fix := each.finding.fix)
+    ]
+    if not segment.target.exists:
+        actions.append(_action(cursor, "Add a target", Change(segment, "")))
+    if segment.state is State.DRAFT and (bank := await ls.banks.existing(spot.job)):
+        for text in await ls.engine.in_a_pause(drafting.replacements, bank, spot):
+            change = Change(segment, text, Status.NEEDS_REVIEW)
+            actions.append(_action(cursor, f"Replace with {quoted(text)}", change))
+    return actions
+
+
+def location_of(example: Example) -> lsp.Location | None:
+    start = lsp.Position(max(example.line - 1, 0), 0)
+    return example.path and lsp.Location(example.path.as_uri(), lsp.Range(start, start))
+
+
+async def _with_bank(
+    ls: Server, uri: str, position: lsp.Position
+) -> tuple[Cursor | None, Bank | None]:
+    cursor = ls.files.cursor(uri, position)
+    return cursor, await ls.banks.existing(cursor.spot.job) if cursor else None
+
+
+def _hover(text: str, where: lsp.Range) -> lsp.Hover:
+    return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, text), where)
+
+
+def _action(cursor: Cursor, title: str, change: Change, *mends: lsp.Diagnostic) -> lsp.CodeAction:
+    edit = cursor.snapshot.workspace_edit(cursor.spot.job.document.edits([change]))
+    kind = lsp.CodeActionKind.QuickFix
+    return lsp.CodeAction(title=title, kind=kind, diagnostics=mends or None, edit=edit)

@@ -1,0 +1,51 @@
+"""The server's state, which every handler gets as its first argument."""
+
+import asyncio
+from importlib.metadata import version
+
+from lsprotocol import types as lsp
+from pygls.lsp.server import LanguageServer
+
+from bkb.assist.opening import Setting
+from bkb.bank import Bank, Report
+from bkb_lsp.banks import Banks
+from bkb_lsp.editor import Editor
+from bkb_lsp.engine import Engine
+from bkb_lsp.files import Files
+from bkb_lsp.markdown import Dialect
+from bkb_lsp.positions import UNITS
+from bkb_lsp.surveys import Surveys
+from bkb_lsp.watching import Watcher
+
+
+class Server(LanguageServer):
+    def __init__(self) -> None:
+        super().__init__("bkb", version("bkb"))
+        self.editor = Editor(self)
+        self.engine = Engine(self._on_compiling)
+        self.banks = Banks(self.engine, self.editor, self._on_built)
+        self.surveys = Surveys(self, self.editor, self.engine, self.banks)
+        self.watcher = Watcher(self)
+        # What the client says on initializing replaces these.
+        self.files = Files(Setting(), UNITS[lsp.PositionEncodingKind.Utf16])
+        self.dialect = Dialect.STANDARD
+
+    def bank_changed(self, bank: Bank) -> None:
+        """Show again all that rests on a bank whose examples or terms are no longer the same."""
+        for file in self.files:
+            if file.job and file.job.bank_folder == bank.folder:
+                file.survey = None
+                self.surveys.schedule(file)
+        self.editor.refresh_hints()
+
+    def _on_built(self, bank: Bank, report: Report) -> None:
+        self.bank_changed(bank)
+        self.watcher.watch_outside(self.files.setting.folders, [s.path for s in report.sources])
+
+    def _on_compiling(self, call: asyncio.Future[object]) -> None:
+        async def show() -> None:
+            async with self.editor.progress("Compiling") as progress:
+                progress.report("This happens only on the first run", None)
+                await asyncio.wait([call])
+
+        self.editor.spawn("compiling", show())

@@ -1,0 +1,86 @@
+"""Diagnostics and the status of each open translation, brought up to date in the typing's pauses."""
+
+from lsprotocol import types as lsp
+from pygls.lsp.server import LanguageServer
+
+from bkb.assist.job import Job, Side, Stretch
+from bkb.assist.opening import NoLanguagesError
+from bkb.assist.survey import Problem, Survey
+from bkb.bank import Bank
+from bkb.checks import Severity
+from bkb.formats import State
+from bkb_lsp.banks import Banks
+from bkb_lsp.editor import Editor
+from bkb_lsp.engine import Engine
+from bkb_lsp.files import OpenFile, Snapshot
+
+STATUS = "bkb/status"
+
+_MOST_SHOWN = 1000  # VS Code lists no more
+_SEVERITIES = {
+    Severity.ERROR: lsp.DiagnosticSeverity.Error,
+    Severity.WARNING: lsp.DiagnosticSeverity.Warning,
+    Severity.HINT: lsp.DiagnosticSeverity.Hint,
+}
+
+
+class Surveys:
+    def __init__(
+        self, server: LanguageServer, editor: Editor, engine: Engine, banks: Banks
+    ) -> None:
+        self._server, self._editor, self._engine, self._banks = server, editor, engine, banks
+
+    def schedule(self, file: OpenFile) -> None:
+        if file.job:
+            self._editor.spawn(("survey", file.uri), self._survey(file, file.snapshot()))
+        elif isinstance(file.refusal, NoLanguagesError):
+            status = {"uri": file.uri, "languages": None, "examples": None, "done": 0, "total": 0}
+            self._server.protocol.notify(STATUS, status)
+        elif file.refusal:
+            self._editor.warn_once(str(file.refusal))
+
+    def end(self, file: OpenFile) -> None:
+        self._editor.cancel(("survey", file.uri))
+        self._server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(file.uri, []))
+
+    async def _survey(self, file: OpenFile, snapshot: Snapshot) -> None:
+        job, bank = snapshot.job, await self._banks.existing(snapshot.job)
+        status = await self._engine.in_a_pause(_status, bank, job)
+        self._server.protocol.notify(STATUS, {"uri": file.uri, **status})
+        if file.survey is None or file.survey.bank is not bank:
+            file.survey = Survey(bank)
+        steps = self._engine.in_slices(file.survey.steps(job))
+        problems = [problem async for step in steps for problem in step]
+        file.problems = job, problems
+        shown = [p for p in problems if p.segment.number != file.half_typed or p.segment.fault]
+        shown.sort(key=lambda problem: _SEVERITIES[problem.finding.severity])
+        diagnostics = [diagnostic(snapshot, problem) for problem in shown[:_MOST_SHOWN]]
+        params = lsp.PublishDiagnosticsParams(file.uri, diagnostics, snapshot.version)
+        self._server.text_document_publish_diagnostics(params)
+
+
+def diagnostic(snapshot: Snapshot, problem: Problem) -> lsp.Diagnostic:
+    finding, location = problem.finding, snapshot.location(problem.stretch)
+    related = None
+    if location.uri != snapshot.uri:  # it is the translation that needs mending
+        related = [lsp.DiagnosticRelatedInformation(location, "In the source")]
+        target = problem.segment.target
+        location = snapshot.location(Stretch(Side.TARGET, target.start, target.stop))
+    return lsp.Diagnostic(
+        range=location.range,
+        message=finding.message,
+        severity=_SEVERITIES[finding.severity],
+        code=finding.code,
+        source="bkb",
+        related_information=related,
+    )
+
+
+def _status(bank: Bank | None, job: Job) -> dict[str, object]:
+    states = job.document.progress()
+    return {
+        "languages": {"source": job.languages.source.tag, "target": job.languages.target.tag},
+        "examples": bank.size.examples if bank else None,
+        "done": states[State.TRANSLATED] + states[State.LOCKED],
+        "total": states.total(),
+    }
