@@ -21,6 +21,7 @@ from bkb.formats import (
 )
 from bkb.formats.limits import MAX_SEGMENT_CHARACTERS, TOO_LONG
 from bkb.formats.locales import Direction, direction, other_languages
+from bkb.learn.progress import OnProgress, Progress, Stage
 from bkb.search.query import Context
 from bkb.text.languages import LanguagePair
 from bkb.translate.suggestion import Suggestion
@@ -48,7 +49,7 @@ def load_for(path: Path, languages: LanguagePair) -> DocumentFile:
 def draft_document(
     document: Document,
     translate: Callable[..., list[Suggestion]],
-    progress: Callable[[float], None],
+    progress: OnProgress,
 ) -> Drafted:
     """Draft each segment whose target is empty, with a `Reader.translate`."""
     drafts, passed_over, previous = [], [], ""
@@ -58,7 +59,7 @@ def draft_document(
             if fault := segment.fault or (TOO_LONG if len(source) > MAX_SEGMENT_CHARACTERS else ""):
                 passed_over.append(Skipped(segment.line, fault))
             else:
-                progress(segment.number / len(document))
+                progress(Progress(Stage.DRAFTING, segment.number / len(document)))
                 context = Context(segment.context, previous)
                 drafts.append((segment, translate(source, context=context)))
         previous = source

@@ -13,6 +13,7 @@ from bkb.checks.numerals import (
     may_hide_numbers,
     numbers_in_words,
 )
+from bkb.checks.placeholders import is_percentage
 from bkb.formats.segments import Plural
 from bkb.text.tokens import Kind, Token, is_unspaced
 
@@ -55,8 +56,8 @@ def _numbers(text: Text) -> list[Token]:
     """Digits in words such as A4 count; those in placeholders, tags and links do not."""
     visible = list(text.text)
     for token in text.tokens:
-        is_percentage = text.language.code == "tr" and token.text[1:] in tuple("456789")
-        if (token.kind > Kind.NUMBER and not is_percentage) or token.text.startswith("&#"):
+        is_code = token.kind > Kind.NUMBER and not is_percentage(text, token)
+        if is_code or token.text.startswith("&#"):
             visible[token.start : token.end] = "_" * len(token.text)
     found = _NUMBER.finditer("".join(visible))
     return [Token(each[0], "", Kind.NUMBER, *each.span()) for each in found]

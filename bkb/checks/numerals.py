@@ -34,7 +34,8 @@ _WORDS = {
 _WORDS["ms"] = _WORDS["id"]
 _ARTICLES = {"a", "an", "per"}
 _LARGE = re.compile(
-    r"(?<!\d )\b(?:\w{3,5}teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|[mb]illion)\b"
+    r"(?<!\d )\b(?:\w{3,5}teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand"
+    r"|[mb]illion)\b"
 )
 _HAN_NUMBER = re.compile("[〇零一二两兩三四五六七八九十百千]{1,12}")
 _HAN_UNITS = 10

@@ -10,6 +10,7 @@ from bkb.formats.segments import Plural
 from bkb.text.tokens import Kind, Token, keeps_its_order
 
 _NUMBERED = re.compile(r"%(\d+)\$(.*)|\{(\d+)\}")
+_TURKISH_PERCENTAGE = re.compile("%[4-9]")  # few messages have so many of Qt's arguments
 _COUNT = re.compile(r"%.*[diu]|%1|.*(?:\bn\b|num|count|amount|total).*|\{0?\}", re.IGNORECASE)
 
 
@@ -33,20 +34,20 @@ def check_links(source: Text, target: Text) -> Iterator[Finding]:
     return report(Difference("link", *unmatched(*sides)), Severity.HINT, source, target)
 
 
+def is_percentage(text: Text, token: Token) -> bool:
+    """German's 100%ig and Turkish's %5 only look like placeholders."""
+    if text.language.code == "tr" and _TURKISH_PERCENTAGE.fullmatch(token.text):
+        return True
+    before, after = text.text[token.start - 1 : token.start], text.text[token.end : token.end + 1]
+    return token.text[0] == "%" and before.isdigit() and after.isalpha()
+
+
 def _placeholders(text: Text) -> list[Token]:
     return [
         token
         for token in text.tokens
-        if token.kind is Kind.PLACEHOLDER and not _is_percentage(text, token)
+        if token.kind is Kind.PLACEHOLDER and not is_percentage(text, token)
     ]
-
-
-def _is_percentage(text: Text, token: Token) -> bool:
-    """German's 100%ig, and Turkish's %5."""
-    if text.language.code == "tr" and token.text[0] == "%" and token.text[1:] in "456789":
-        return True
-    is_in_word = text.text[token.end : token.end + 1].isalpha()
-    return is_in_word and token.text[0] == "%" and text.text[: token.start][-1:].isdigit()
 
 
 def _arguments(tokens: list[Token]) -> Iterator[tuple[Hashable, Token]]:

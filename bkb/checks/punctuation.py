@@ -30,7 +30,7 @@ _TRAILING = regex.compile(
 
 
 def check_punctuation(source: Text, target: Text) -> Iterator[Finding]:
-    (wanted, _, _), (found, start, stop) = _ending(source), _ending(target)
+    (wanted, first, last), (found, start, stop) = _ending(source), _ending(target)
     unmarked = _UNMARKED.get(target.language.code, "") + _UNMARKED.get(source.language.code, "")
     if wanted == found or any(mark and mark in unmarked for mark in (wanted, found)):
         return
@@ -39,23 +39,18 @@ def check_punctuation(source: Text, target: Text) -> Iterator[Finding]:
     # A label's colon and a command's ellipsis mean something. Other marks are a matter of style.
     matters = wanted == "?" or (not found and wanted in (":", _ELLIPSIS))
     mark = _own_form(wanted, source, target)
-    message = f"The source ends with {_described(mark)}, the translation with {_described(target.text[start:stop])}."
-    is_certain = (
-        wanted and (found or not target.text[stop:].strip()) and target.language.code != "es"
-    )
-    fix = Fix(
-        f"End with {_described(mark)}", target.text[:start].rstrip() + mark + target.text[stop:]
+    ours, theirs = _described(source.text[first:last]), _described(target.text[start:stop])
+    message = f"The source ends with {ours}, the translation with {theirs}."
+    ended = target.text[:start].rstrip() + mark + target.text[stop:]
+    # Beside a quote or a tag the mark's place is open, and Spanish also marks a question's start.
+    is_placed = found or not target.text[stop:].strip()
+    is_paired = target.language.code == "es" and wanted in ("?", "!")
+    fix = (
+        Fix(f"End with {_described(mark)}", ended) if mark and is_placed and not is_paired else None
     )
     severity = Severity.WARNING if matters else Severity.HINT
-    yield Finding(
-        severity,
-        "punctuation",
-        message,
-        Side.TARGET,
-        max(min(start, stop - 1), 0),
-        stop,
-        fix if is_certain else None,
-    )
+    span = max(min(start, stop - 1), 0), stop
+    yield Finding(severity, "punctuation", message, Side.TARGET, *span, fix)
 
 
 def _ending(text: Text) -> tuple[str, int, int]:

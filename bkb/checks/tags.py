@@ -1,4 +1,4 @@
-"""The translation must have the source's tags and inline codes, nested as well as they are there."""
+"""The translation must have the source's tags and inline codes, and nest them as well."""
 
 import re
 from collections.abc import Hashable, Iterator

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from os.path import commonprefix
 
 from bkb.checks.findings import Finding, Severity, Side, Text, quoted
 from bkb.rules.knowledge import Knowledge
@@ -27,7 +26,7 @@ def check_terms(source: Text, target: Text, knowledge: Knowledge) -> Iterator[Fi
             yield Finding(Severity.WARNING, "term", message, Side.SOURCE, start, stop)
 
 
-def has_word(text: Text, key: str) -> bool:
+def _has_word(text: Text, key: str) -> bool:
     """Whether a text has a word in any inflection, or within a compound."""
     if is_unspaced(key):
         return key in text.language.fold(text.text)
@@ -42,10 +41,9 @@ def has_word(text: Text, key: str) -> bool:
 
 def _uses(target: Text, term: str) -> bool:
     words = [token for token in tokenize(term, target.language) if token.kind is Kind.WORD]
-    return all(has_word(target, word.key) for word in words)
+    return all(_has_word(target, word.key) for word in words)
 
 
 def _differs_in_ending(root: str, form: str) -> bool:
     """For the words and the languages that the dictionary of lemmas lacks."""
-    shared = len(commonprefix([root, form]))
-    return shared >= max(_SHORTEST_ROOT, len(root) - _LONGEST_ENDING)
+    return form.startswith(root[: max(_SHORTEST_ROOT, len(root) - _LONGEST_ENDING)])

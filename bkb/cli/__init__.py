@@ -7,6 +7,7 @@ import typer
 from bkb.cli.align import align
 from bkb.cli.build import build
 from bkb.cli.check import analyze, check
+from bkb.cli.demo import demo
 from bkb.cli.lookups import export, match, search
 from bkb.cli.pair import pair
 from bkb.cli.show import fetch_parser, patterns, show

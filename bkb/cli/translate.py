@@ -51,9 +51,7 @@ def translate(
 
         loaded = load_for(file, reader.languages)
         with progress_display() as show:
-            drafted = draft_document(
-                loaded.document, draft, lambda done: show(("Drafting", done, ""))
-            )
+            drafted = draft_document(loaded.document, draft, show)
         output = file if in_place else output
         if output or not as_json:
             pairs = unmarked(loaded, drafted, reader.languages)

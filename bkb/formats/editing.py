@@ -50,7 +50,7 @@ class EntryDocument(Document):
     def text(self) -> str:
         return _joined(self.entries)
 
-    @property
+    @cached_property
     def languages(self) -> Declared:
         first = self._entry_with(_SEGMENTS, 0)
         return self.syntax.languages(self.entries[first].next_scope)
@@ -155,7 +155,10 @@ class EntryDocument(Document):
         is_too_long = (
             max(len(segment.source.text), len(segment.target.text)) > MAX_SEGMENT_CHARACTERS
         )
+        # One XLIFF may bundle files in several language pairs, and a bank serves only one.
+        is_foreign = self.syntax.languages(entry.next_scope) != self.languages
         return segment._replace(
+            state=State.LOCKED if is_foreign else segment.state,
             source=segment.source.moved(start),
             target=segment.target.moved(start),
             fault=TOO_LONG if is_too_long else segment.fault,

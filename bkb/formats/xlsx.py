@@ -33,9 +33,7 @@ def read_units(path: Path, wanted: LanguagePair, hints: Hints) -> Reading:
         if name in layouts:
             yield from _read_rows(rows, layouts[name], wanted)
         else:
-            yield Notice(
-                1, f"The sheet {name!r} was left out: no header there names both languages."
-            )
+            yield Notice(1, f"The sheet {name!r} was left out: it does not name both languages.")
 
 
 def declared_languages(path: Path, hints: Hints) -> Declared:

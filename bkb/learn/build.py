@@ -3,7 +3,7 @@
 Publishing is one transaction, so a build that is cancelled or killed leaves the last good bank.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -14,7 +14,7 @@ from bkb.learn.index import Index
 from bkb.learn.plan import Order, plan
 from bkb.learn.progress import OnProgress, Progress, Report, SourceReport, Stage
 from bkb.learn.reading import read_sources
-from bkb.store.decisions import changes_after, structures_by_id
+from bkb.store.decisions import latest_change
 from bkb.store.examples import planned_examples
 from bkb.store.generations import (
     UnusableIndexError,
@@ -26,8 +26,6 @@ from bkb.store.generations import (
 from bkb.store.readings import Reading, Tally, publish_readings, published_readings, sweep
 from bkb.store.record import Record
 
-# Once the examples added and hidden since all were linked together reach this share, start again.
-_MOST_DRIFT = 0.1
 # Opening a bank replays its latest decisions. A build takes them in when there are more than this.
 _MOST_REPLAYED = 100
 _LOCK_POLL = 0.2  # seconds
@@ -84,59 +82,50 @@ def _turn(record: Record, progress: OnProgress) -> Iterator[None]:
 def _update_index(
     record: Record, readings: Sequence[Reading], commit: Callable[[], None], progress: OnProgress
 ) -> None:
-    """Publish an index of these readings, calling `commit` in the first transaction that does."""
-    old, published = _usable_index(record), published_readings(record)
+    """Publish an index of these readings, calling `commit` in each transaction that does."""
+    index, published = _sound_index(record), published_readings(record)
     ids = {reading.id for reading in readings}
-    if old and ids == {each.id for each in published} and not _is_far_behind(record, old):
+    if index and ids == {each.id for each in published} and not _is_far_behind(record, index):
         commit()
-        return
-    progress(Progress(Stage.INDEXING))
+    else:
+        progress(Progress(Stage.INDEXING))
+        is_answering = index is not None and index.trained > 0
+        # Hiding a removed source's examples would leave their text in the file.
+        is_kept = {each.path for each in published} <= {each.path for each in readings}
+        index = _indexed(record, ids, index if is_answering and is_kept else None)
+        # Matches need not wait for links, unless that would replace a bank that has them.
+        if not (index.unlinked and is_answering):
+            _publish(record, index, commit, progress)
+    if index.unlinked:
+        index.link(lambda done: progress(Progress(Stage.LINKING, done)))
+        _publish(record, index, commit, progress)
+
+
+def _indexed(record: Record, readings: Collection[int], old: Index | None) -> Index:
+    """The old index brought up to date, if little has changed; else a new one, as yet unlinked."""
     with record.reading():
-        examples, structures = planned_examples(record, ids), structures_by_id(record)
-        generation = current_generation(record)
-        _, last_change = changes_after(record, generation.last_change if generation else 0)
-    publish = partial(_publish, record, last_change=last_change, commit=commit, progress=progress)
-    # Hiding a removed source's examples would leave their text in the file.
-    if old and {each.path for each in published} <= {each.path for each in readings}:
-        added, hidden = old.difference(examples)
-        if old.drift + len(added) + len(hidden) <= _MOST_DRIFT * old.trained:
-            for number in hidden:
-                old.corpus.hide(number)
-            old.add(added, structures)
-            publish(old)
-            return
-    index = Index(record)
-    index.fill(examples)
-    del examples
-    if old is None:  # matches need not wait for links, unless an older bank is answering
-        publish(index)
-    index.link(structures, lambda done: progress(Progress(Stage.LINKING, done)))
-    publish(index)
+        examples, last_change = planned_examples(record, readings), latest_change(record)
+    index = old if old and old.absorb(examples) else Index.of(record, examples)
+    index.last_change = last_change
+    return index
 
 
-def _usable_index(record: Record) -> Index | None:
-    """The published index, if it is sound and its words are linked."""
-    if generation := current_generation(record):
-        with suppress(UnusableIndexError):
-            index = Index(record, generation)
-            return index if index.trained else None
+def _sound_index(record: Record) -> Index | None:
+    generation = current_generation(record)
+    with suppress(UnusableIndexError):
+        return generation and Index(record, generation)
     return None
 
 
 def _is_far_behind(record: Record, index: Index) -> bool:
-    changed, _ = changes_after(record, index.last_change)
-    return len(changed) > min(_MOST_REPLAYED, _MOST_DRIFT * index.trained)
+    return latest_change(record) - index.last_change > min(_MOST_REPLAYED, index.room)
 
 
 def _publish(
-    record: Record,
-    index: Index,
-    last_change: int,
-    commit: Callable[[], None],
-    progress: OnProgress,
+    record: Record, index: Index, commit: Callable[[], None], progress: OnProgress
 ) -> None:
     progress(Progress(Stage.SAVING))
-    generation = write_generation(record, index.arrays(), last_change)
+    generation = write_generation(record, index.arrays(), index.last_change)
     with record.writing():
         commit()
         publish_generation(record, generation)

@@ -1,6 +1,6 @@
 """A bank's examples in the form that answers queries, kept level with the record."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 
@@ -11,14 +11,13 @@ from bkb.learn.spans import token_links
 from bkb.rules.knowledge import Knowledge
 from bkb.store.columns import Arrays, Columns, nested, under
 from bkb.store.corpus import Corpus, Standing
-from bkb.store.decisions import Structure, changes_after, structures_by_id
+from bkb.store.decisions import changes_after, structure_of, structures_by_id
 from bkb.store.examples import Example, examples_with_ids
 from bkb.store.generations import Generation, map_generation
 from bkb.store.record import Record
 from bkb.text.tokens import tokenize
 
-Structures = Mapping[int, Structure]
-
+_MOST_DRIFT = 0.1
 _COLUMNS = {"fingerprints": np.int64}
 
 
@@ -40,10 +39,20 @@ class Index:
         self._columns = Columns(_COLUMNS, under("index", saved))
         self._record = record
 
+    @classmethod
+    def of(cls, record: Record, examples: Sequence[Example]) -> "Index":
+        """An index whose examples can be searched, but wait for `link`."""
+        index = cls(record)
+        index.corpus.extend([example.entry() for example in examples])
+        index._columns.extend("fingerprints", [example.fingerprint for example in examples])
+        index.unlinked = len(examples)
+        return index
+
     @property
-    def drift(self) -> int:
-        """How many examples were added or hidden since all were linked together."""
-        return len(self.corpus) - self.trained + int(self.corpus.view.hidden.sum())
+    def room(self) -> int:
+        """How many more examples may come or go before all should be linked together again."""
+        drift = len(self.corpus) - self.trained - self.unlinked + self.corpus.view.hidden.sum()
+        return int(_MOST_DRIFT * self.trained - drift)
 
     def knowledge(self, corpus: Corpus) -> Knowledge:
         return Knowledge(corpus, self.link_model, self._record.folder)
@@ -54,48 +63,35 @@ class Index:
             ids, last_change = changes_after(self._record, self.last_change)
             if not ids:
                 return False
-            examples = examples_with_ids(self._record, ids)
-            structures = structures_by_id(self._record)
-        self.add(self._settle(examples, ids), structures)
+            self._add(self._settle(examples_with_ids(self._record, ids), ids))
         self.last_change = last_change
         return True
 
-    def difference(self, examples: Sequence[Example]) -> tuple[list[Example], list[int]]:
-        """What to add and which numbers to hide, for the index to hold just these examples."""
+    def absorb(self, examples: Sequence[Example]) -> bool:
+        """Hold just these examples from now on, unless there is no room for so many changes."""
         shown = np.flatnonzero(~self.corpus.view.hidden)
-        held = dict(zip(self._columns["fingerprints"][shown].tolist(), shown.tolist(), strict=True))
+        gone = dict(zip(self._columns["fingerprints"][shown].tolist(), shown.tolist(), strict=True))
         added, renewed = [], set()
         for example in examples:
             # A newer translation of the same source is added again, so that it stays the newer.
-            if example.source in renewed or held.pop(example.fingerprint, None) is None:
+            if example.source in renewed or gone.pop(example.fingerprint, None) is None:
                 added.append(example)
                 renewed.add(example.source)
-        return added, list(held.values())
+        if len(added) + len(gone) > self.room:
+            return False
+        for number in gone.values():
+            self.corpus.hide(number)
+        self._add(added)
+        return True
 
-    def add(self, examples: Sequence[Example], structures: Structures) -> None:
-        """Link examples one by one, each with what the earlier ones have taught."""
-        if not examples:
-            return
-        links = [self._learn(example, structures.get(example.id)) for example in examples]
-        self.corpus.add([example.entry() for example in examples], links)
-        self._columns.extend("fingerprints", [example.fingerprint for example in examples])
-
-    def fill(self, examples: Sequence[Example]) -> None:
-        """Give an empty index its examples. They can be searched, but wait for `link`."""
-        self.corpus.extend([example.entry() for example in examples])
-        self._columns.extend("fingerprints", [example.fingerprint for example in examples])
-        self.unlinked = len(examples)
-
-    def link(self, structures: Structures, progress: Callable[[float], None]) -> None:
-        if not self.unlinked:
-            return
+    def link(self, progress: Callable[[float], None]) -> None:
         source, target = self.corpus.source, self.corpus.target
         terms = np.flatnonzero(self.corpus.view.standings == Standing.TERM).tolist()
         glossary = [(source.text(term), target.text(term)) for term in terms]
         links, self.link_model = link_corpus(
             source.sentences(), target.sentences(), self.corpus.languages, glossary, progress
         )
-        for example_id, structure in structures.items():
+        for example_id, structure in structures_by_id(self._record).items():
             if (number := self.corpus.number_of(example_id)) is not None:
                 corrected = token_links(structure, source.tokens(number), target.tokens(number))
                 links = _with_links(links, number, corrected)
@@ -121,9 +117,16 @@ class Index:
                 self.corpus.hide(number)
         return list(wanted.values())
 
-    def _learn(self, example: Example, structure: Structure | None) -> list[Link]:
+    def _add(self, examples: Sequence[Example]) -> None:
+        """Link examples one by one, each with what the earlier ones have taught."""
+        if examples:
+            links = [self._learn(example) for example in examples]
+            self.corpus.add([example.entry() for example in examples], links)
+            self._columns.extend("fingerprints", [example.fingerprint for example in examples])
+
+    def _learn(self, example: Example) -> list[Link]:
         source, target = map(tokenize, (example.source, example.target), self.corpus.languages)
-        if structure:
+        if structure := structure_of(self._record, example.source, example.target):
             links = token_links(structure, source, target)
         else:
             links = self.link_model.link(source, target)

@@ -14,6 +14,7 @@ class Stage(StrEnum):
     INDEXING = "Indexing"
     LINKING = "Linking words"
     SAVING = "Saving"
+    DRAFTING = "Drafting"
 
 
 class Progress(NamedTuple):

@@ -1,12 +1,11 @@
 """The folder that owns a document, and its banks: one for each language pair."""
 
-from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from bkb.learn.config import FILE_NAME, Config, read_config
-from bkb.store.record import BANKS_FOLDER, Record, is_bank
+from bkb.store.record import BANKS_FOLDER, is_bank, languages_of
 from bkb.text.languages import LanguagePair
 
 
@@ -27,7 +26,7 @@ class Workspace:
 
     def banks(self) -> dict[LanguagePair, Path]:
         folders = filter(is_bank, sorted((self.root / BANKS_FOLDER).glob("*")))
-        return {_languages_of(folder): folder for folder in folders}
+        return {languages_of(folder): folder for folder in folders}
 
     def bank_folder(self, languages: LanguagePair) -> Path:
         """Where the pair's bank is or will be. Regions keep targets apart, but not sources."""
@@ -37,15 +36,10 @@ class Workspace:
         alike = (
             other
             for other in sorted(folder.parent.glob(f"*-{languages.target}"))
-            if is_bank(other) and _serves(_languages_of(other), languages)
+            if is_bank(other) and _serves(languages_of(other), languages)
         )
         return next(alike, folder)
 
 
 def _serves(bank: LanguagePair, wanted: LanguagePair) -> bool:
     return bank.target == wanted.target and bank.source.is_like(wanted.source)
-
-
-def _languages_of(folder: Path) -> LanguagePair:
-    with closing(Record(folder)) as record:
-        return record.languages

@@ -108,6 +108,12 @@ def changes_after(record: Record, number: int) -> tuple[set[int], int]:
     return {pair for _, pair in rows}, max((each for each, _ in rows), default=number)
 
 
+def latest_change(record: Record) -> int:
+    with record.reading() as sql:
+        counter = sql.execute("SELECT total(seq) FROM sqlite_sequence WHERE name = 'changes'")
+        return int(counter.fetchone()[0])
+
+
 def _identify(record: Record, source: str, place: Place) -> tuple[str | None, int]:
     file = record.name_of(place.path) if place.path else None
     return file, key_of(file or "", source, place.context, str(place.variant))

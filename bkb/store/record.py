@@ -1,6 +1,5 @@
 """The SQLite file that holds a bank's text and the translator's decisions; see schema.sql."""
 
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -101,14 +100,25 @@ def is_bank(folder: Path) -> bool:
 
 
 def create_record(folder: Path, languages: LanguagePair) -> None:
-    """Start an empty bank, unless there is one. A folder with other files in it is refused."""
+    """Start an empty bank, unless there is one. A folder that holds anything else is refused."""
+    if not is_bank(folder):
+        _start(folder, languages)
+    source, target = languages_of(folder)
+    if not (source.is_like(languages.source) and target.is_like(languages.target)):
+        raise BkbError(f"The bank in {folder} is from {source} to {target}. Name another folder.")
+
+
+def languages_of(folder: Path) -> LanguagePair:
+    with closing(Record(folder)) as record:
+        return record.languages
+
+
+def _start(folder: Path, languages: LanguagePair) -> None:
     from filelock import FileLock
 
-    if is_bank(folder):
-        return
     with _explained(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        if any(not name.startswith(".") for name in os.listdir(folder)) and not is_bank(folder):  # noqa: PTH208
+        if any(not path.name.startswith(".") for path in folder.iterdir()) and not is_bank(folder):
             raise BkbError(f"{folder} holds other files and no bank. Name a new or empty folder.")
         _keep_out_of_git(folder.parent if folder.parent.name == BANKS_FOLDER else folder)
         with FileLock(folder / ".create.lock"):

@@ -13,7 +13,7 @@ from bkb.text.tokens import Kind, Token
 # A counterpart apart from any sentence: the keys of its words, and each slot's part number.
 Shape = tuple[str | int, ...]
 
-_OPENING, _CLOSING = ("Ps", "Pi"), ("Pe", "Pf")  # Unicode's brackets and quotation marks
+_NESTING = {"Ps": 1, "Pi": 1, "Pe": -1, "Pf": -1}  # Unicode's brackets and quotation marks
 _MOST_WORDS = 6
 
 
@@ -40,20 +40,22 @@ class Translation:
         self._pieces = self._gather()
 
     def counterparts(self) -> list[Counterpart]:
-        """What the links show, and then that with an unlinked word before it, after it, or both.
+        """What the links show, and then that with the word beyond a first or last slot.
 
-        There are none unless the verb and each slot have links, and nothing else intrudes.
+        Such a word may be the slot's marker. There are no counterparts unless the verb and each
+        slot have links, and nothing else intrudes.
         """
-        own = [at for at, piece in enumerate(self._pieces) if piece.part is not None]
-        if not any(piece.part == 0 for piece in self._pieces):
+        pieces = self._pieces
+        own = [at for at, piece in enumerate(pieces) if piece.part is not None]
+        if not any(piece.part == 0 for piece in pieces):
             return []
-        ends = product([own[0], own[0] - 1], [own[-1] + 1, own[-1] + 2])
-        spans = (
-            self._pieces[start:stop]
-            for start, stop in ends
-            if 0 <= start < stop <= len(self._pieces)
-        )
-        return [tuple(span) for span in spans if self._is_clean(span)]
+        start, stop = own[0], own[-1] + 1
+        words = [piece for piece in pieces[start:stop] if isinstance(piece.symbol, str)]
+        if len(words) > _MOST_WORDS or not all(map(self._belongs, words)):
+            return []
+        starts = [start] + [start - 1] * self._may_mark(start - 1, start)
+        stops = [stop] + [stop + 1] * self._may_mark(stop, stop - 1)
+        return [tuple(pieces[first:last]) for first, last in product(starts, stops)]
 
     def find(self, shape: Shape) -> Counterpart | None:
         """A known counterpart, even if its words lack their links."""
@@ -84,20 +86,24 @@ class Translation:
         start, stop = min(linked), max(linked) + 1
         if any(self._parts.get(at, slot) != slot for at in range(start, stop)):
             return range(0)
-        start -= self._is_loose_mark(start - 1, _OPENING)
-        return range(start, stop + self._is_loose_mark(stop, _CLOSING))
+        spans = range(start, stop), range(start - 1, stop), range(start, stop + 1)
+        if self._nesting(start - 1) > 0 > self._nesting(stop):
+            spans = (range(start - 1, stop + 1), *spans)
+        return next((span for span in spans if not sum(map(self._nesting, span))), range(0))
 
-    def _is_loose_mark(self, at: int, categories: Sequence[str]) -> bool:
-        is_loose = 0 <= at < len(self._tokens) and at not in self._parts
-        return is_loose and category(self._tokens[at].text[0]) in categories
+    def _nesting(self, at: int) -> int:
+        is_inside = 0 <= at < len(self._tokens)
+        return _NESTING.get(category(self._tokens[at].text[0]), 0) if is_inside else 0
 
-    def _is_clean(self, pieces: Sequence[Piece]) -> bool:
-        words = [piece for piece in pieces if isinstance(piece.symbol, str)]
-        return len(words) <= _MOST_WORDS and all(
-            self._tokens[at := word.words.start].kind is Kind.WORD
-            and (word.part is not None or at not in self._parts)
-            for word in words
-        )
+    def _belongs(self, word: Piece) -> bool:
+        at = word.words.start
+        is_foreign = word.part is None and at in self._parts
+        return self._tokens[at].kind is Kind.WORD and not is_foreign
+
+    def _may_mark(self, word: int, slot: int) -> bool:
+        if not 0 <= word < len(self._pieces) or isinstance(self._pieces[slot].symbol, str):
+            return False
+        return self._tokens[self._pieces[word].words.start].kind is Kind.WORD
 
 
 def shape_of(counterpart: Iterable[Piece]) -> Shape:

@@ -92,6 +92,8 @@ def test_each_file_has_its_own_languages(tmp_path):
     reading = read(tmp_path / XLF, xliff(translated(), french), parse_pair("fr", "en"))
     assert [(item.line, item[0]) for item in reading] == [(2, 2), (3, "b")]
     assert str(declared_languages(tmp_path / XLF).target) == "de"
+    document = open_document(XLF, xliff(translated(), french))
+    assert [segment.state for segment in document] == [State.TRANSLATED, State.LOCKED]
 
 
 def test_context_and_date(tmp_path):

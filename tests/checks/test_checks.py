@@ -1,0 +1,136 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bkb.checks import Severity, Side, check_consistency, check_segment
+from bkb.formats import Passage, Plural, Segment, State
+from bkb.text.codes import Role, marker
+from bkb.text.languages import parse_pair
+
+OPEN, CLOSE = marker(0, Role.OPENING), marker(0, Role.CLOSING)
+
+
+def segment(source, target, state=State.TRANSLATED, **fields):
+    return Segment(*(Passage(text, 0, len(text)) for text in (source, target)), state, **fields)
+
+
+def check(source, target, code="de", **fields):
+    return check_segment(segment(source, target, **fields), parse_pair("en", code))
+
+
+@pytest.mark.parametrize(
+    ("code", "source", "target"),
+    [
+        ("de", "%s has %d files.", "%2$d Dateien hat %1$s."),
+        ("de", "{} of {} and { $n }", "{1} von {0} und {$n}"),
+        ("de", "100% safe", "100%ig sicher"),
+        ("tr", "Add 5% or 50%.", "%5 veya %50 ekleyin."),
+        ("de", '<a href="x" title="Go">Go</a><br>', "<a title='Los' href='x'>Los</a><br/>"),
+        ("de", "Usage: cat <file>", "Aufruf: cat <Datei>"),
+        ("de", "<b>A</b> <i>B</i>", "<i>B</i> <b>A</b>"),
+        ("fr", "Pay 1,234.50 by 2024-03-01?", "Payer 1\u202f234,50 avant le 1.3.2024\u00a0?"),
+        ("de", "Wait 2 days, until 5 p.m.", "Zwei Tage warten, bis 17:00 Uhr."),
+        ("zh", "3 cats got 1.5 million on May 4.", "三只猫在5月4日得到150万。"),
+        ("ar", "Is it 25?", "هل هو ٢٥؟"),
+        ("ja", "Name: ", "名前："),
+        ("ja", "Open...", "開く(&O)…"),
+        ("ja", "Is it hot?", "熱いですか。"),
+        ("el", "Save?", "Αποθήκευση;"),
+        ("th", "It is hot.", "มันร้อน"),
+        ("de", 'Press "Go."', "Drücken Sie „Los“."),
+    ],
+)
+def test_a_right_translation_passes(code, source, target):
+    assert check(source, target, code) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "expected", "marked", "fixed"),
+    [
+        ("%s has %d", "Es hat %d", "error placeholder-missing", "%s", None),
+        ("Hi {name}", "Hallo {Name}", "error placeholder-changed", "{Name}", "Hallo {name}"),
+        ("Hi %s", "Hallo %s %s", "error placeholder-added", "%s", None),
+        ("%s has %d", "%d hat %s", "error placeholder-order", "%d", None),
+        ("%1$s has %2$d", "%2$s hat %2$d", "error placeholder-changed", "%2$s", "%1$s hat %2$d"),
+        ("<b>Go</b>", "<b>Los", "error tag-missing", "</b>", None),
+        ("Go<br>on", "Los", "error tag-missing", "<br>", None),
+        (f"{OPEN}Go{CLOSE}", f"{CLOSE}Los{OPEN}", "error tag-order", CLOSE, None),
+        ("<b><i>A</i></b>", "<b><i>A</b></i>", "error tag-order", "</b>", None),
+        ("Wait 15 days", "50 Tage warten", "warning number-changed", "50", "15 Tage warten"),
+        ("Add 1.5 g", "15 g dazu", "warning number-changed", "15", None),
+        ("Add 1,000 g", "100 g dazu", "warning number-changed", "100", None),
+        ("Two of 2", "Zwei davon", "warning number-missing", "2", None),
+        ("See www.a.org", "Siehe dort", "hint link-missing", "www.a.org", None),
+        ("Name: ", "Name:", "warning space-end", ":", "Name: "),
+        ("Go", " Los", "warning space-start", " ", "Los"),
+        ("Go\n", "Los", "error space-end", "s", "Los\n"),
+        ("Save?", "Speichern.", "warning punctuation", ".", "Speichern?"),
+        ("Done.", "Fertig", "hint punctuation", "g", "Fertig."),
+    ],
+)
+def test_a_fault_is_marked(source, target, expected, marked, fixed):
+    (finding,) = check(source, target)
+    assert f"{finding.severity} {finding.code}" == expected
+    text = source if finding.side is Side.SOURCE else target
+    assert text[finding.start : finding.stop] == marked
+    assert (finding.fix and finding.fix.target) == fixed
+
+
+@pytest.mark.parametrize(
+    ("code", "target", "fixed"), [("fr", "Quitter", "Quitter\u00a0?"), ("zh", "退出", "退出？")]
+)
+def test_a_fix_ends_in_the_language_s_own_way(code, target, fixed):
+    assert check("Quit?", target, code)[0].fix.target == fixed
+
+
+def test_only_a_form_for_one_number_may_leave_it_out():
+    assert not check("%d books", "كتابان", "ar", plural=Plural(2, 6, True))
+    assert check("%d books", "كتب", "ar", plural=Plural(3, 6, False))
+    assert check("%d books by %s", "كتابان", "ar", plural=Plural(2, 6, True))
+    assert not check("1 book", "%d книга", "ru", plural=Plural(0, 3, False))
+
+
+def test_open_and_locked_segments_are_not_checked_but_malformed_ones_are_reported():
+    assert not check("%s", "", state=State.OPEN)
+    assert not check("%s", "x", state=State.LOCKED)
+    assert [finding.code for finding in check("a", "b", fault="an open quote")] == ["malformed"]
+    assert [finding.code for finding in check("a", "b " * 60_000)] == ["malformed"]
+
+
+def test_the_rarer_translation_of_a_source_is_inconsistent():
+    targets = ["Abspeichern", "Speichern", "Speichern"]
+    segments = [segment("Save", target, number=n, line=n + 1) for n, target in enumerate(targets)]
+    ((departing, finding),) = check_consistency(segments)
+    assert (departing.number, finding.fix.target) == (0, "Speichern")
+    assert "Line 2" in finding.message
+
+
+def test_contexts_plural_forms_and_drafts_may_differ():
+    assert not check_consistency(
+        [
+            segment("Book", "Buchen", context="button"),
+            segment("Book", "Buch"),
+            segment("Book", "Heft", State.DRAFT),
+            segment("%d books", "%d книги", plural=Plural(1, 3, False)),
+            segment("%d books", "%d книг", plural=Plural(2, 3, False)),
+        ]
+    )
+
+
+TEXTS = st.lists(
+    st.sampled_from([*" .?,\n1５万", "Go", "%s", "%1$d", "{}", "<b>", "</b>", OPEN, CLOSE]),
+    min_size=1,
+).map("".join)
+CODES = st.sampled_from(["de", "fr", "ja", "tr", "ru"])
+
+
+@given(TEXTS)
+def test_a_copy_has_no_error(text):
+    assert not [finding for finding in check(text, text) if finding.severity is Severity.ERROR]
+
+
+@given(TEXTS, TEXTS, CODES)
+def test_spans_lie_in_their_text(source, target, code):
+    for finding in check(source, target, code):
+        text = source if finding.side is Side.SOURCE else target
+        assert 0 <= finding.start <= finding.stop <= len(text)
