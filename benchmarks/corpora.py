@@ -24,7 +24,9 @@ def read_pairs(folder: Path, split: str, *, into_english: bool = False) -> list[
     return [(row[1], row[0]) if into_english else (row[0], row[1]) for row in rows]
 
 
-def learned(folder: Path, cache: Path, *, size: int | None = None, into_english: bool = False) -> Knowledge:
+def learned(
+    folder: Path, cache: Path, *, size: int | None = None, into_english: bool = False
+) -> Knowledge:
     """What a build learns from the first `size` pairs of a set's memory. It is kept in `cache`."""
     languages = parse_pair("en", folder.name.split("-")[1])
     path = cache / f"{folder.name}-{size or 'all'}.pickle"

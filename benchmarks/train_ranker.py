@@ -71,7 +71,12 @@ def lesson(path: Path, bank, pairs) -> dict[str, np.ndarray]:
         sizes = np.array([len(features) for features, _ in found])
         answers = np.array([answer for _, answer in found])
         np.savez(path, rows=rows, sizes=sizes, answers=answers)
-        print(path.stem, len(sizes), f"moments, {(answers == sizes - 1).mean():.1%} off the list", flush=True)
+        print(
+            path.stem,
+            len(sizes),
+            f"moments, {(answers == sizes - 1).mean():.1%} off the list",
+            flush=True,
+        )
     return dict(np.load(path))
 
 
@@ -82,21 +87,30 @@ def train(rows: np.ndarray, sizes: np.ndarray, answers: np.ndarray) -> dict[str,
     sample = rows[:: len(rows) // 200_000 + 1].astype(np.float32)
     mean, spread = sample.mean(axis=0), np.maximum(sample.std(axis=0), 0.2)
     first, middle = torch.nn.Linear(FEATURES, HIDDEN), torch.nn.Linear(HIDDEN, MIDDLE)
-    pooled, output = torch.nn.Linear(HIDDEN, MIDDLE, bias=False), torch.nn.Linear(MIDDLE, 1, bias=False)
+    pooled, output = (
+        torch.nn.Linear(HIDDEN, MIDDLE, bias=False),
+        torch.nn.Linear(MIDDLE, 1, bias=False),
+    )
     parameters = torch.nn.ModuleList([first, middle, pooled, output]).parameters()
     optimizer = torch.optim.AdamW(parameters, weight_decay=0.05)
     starts, random_order = np.cumsum(sizes) - sizes, np.random.default_rng(0)
     batches = len(sizes) // BATCH
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 4e-3, total_steps=EPOCHS * batches, pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimizer, 4e-3, total_steps=EPOCHS * batches, pct_start=0.1
+    )
     columns = np.arange(SHORTLIST + 1)
     for epoch in range(EPOCHS):
         total = 0.0
         for batch in random_order.permutation(len(sizes))[: batches * BATCH].reshape(-1, BATCH):
             # Short lists are padded with their last row, which changes no maximum.
             padded = starts[batch, None] + np.minimum(columns, sizes[batch, None] - 1)
-            inputs = (torch.from_numpy(rows[padded]).float() - torch.from_numpy(mean)) / torch.from_numpy(spread)
+            inputs = (
+                torch.from_numpy(rows[padded]).float() - torch.from_numpy(mean)
+            ) / torch.from_numpy(spread)
             hidden = first(inputs).relu()
-            scores = output((middle(hidden) + pooled(hidden.max(dim=1, keepdim=True).values)).relu())[..., 0]
+            scores = output(
+                (middle(hidden) + pooled(hidden.max(dim=1, keepdim=True).values)).relu()
+            )[..., 0]
             scores = scores.masked_fill(torch.from_numpy(columns >= sizes[batch, None]), -1e9)
             loss = torch.nn.functional.cross_entropy(scores, torch.from_numpy(answers[batch]))
             optimizer.zero_grad()

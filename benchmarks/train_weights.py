@@ -40,7 +40,9 @@ def fit_confidence(signs: np.ndarray, quality: np.ndarray) -> np.ndarray:
     for _ in range(20):
         guess = 1 / (1 + np.exp(-signs @ coefficients))
         curvature = signs.T * (guess * (1 - guess)) @ signs + ridge
-        coefficients += np.linalg.solve(curvature, signs.T @ (quality - guess) - ridge @ coefficients)
+        coefficients += np.linalg.solve(
+            curvature, signs.T @ (quality - guess) - ridge @ coefficients
+        )
     return coefficients
 
 
@@ -67,11 +69,15 @@ def main() -> None:
                 best = decoded.best()
                 words = decoded.table.symbols["number"][best.symbols].tolist()
                 reference = decoded.segment.corpus.target.language.fold(target)
-                counts.append(statistics(["".join(map(decoded.segment.key_of, words))], reference)[0])
+                counts.append(
+                    statistics(["".join(map(decoded.segment.key_of, words))], reference)[0]
+                )
                 signs.append(confidence.signs(decoded, best))
             # Each set counts alike, however long its sentences are.
             mean = np.mean([each.importance for each in own.values()])
-            trials |= {key: each._replace(importance=each.importance / mean) for key, each in own.items()}
+            trials |= {
+                key: each._replace(importance=each.importance / mean) for key, each in own.items()
+            }
             quality += chrf(np.array(counts)).tolist()
             scores[folder.name] = 100 * chrf(np.sum(counts, axis=0))
         shown = " ".join(f"{name} {score:.1f}" for name, score in scores.items())

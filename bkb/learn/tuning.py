@@ -68,7 +68,9 @@ def trial(decoded: Decoded, reference: str, earlier: Trial | None = None) -> Tri
     return Trial(values, quality.astype(np.float32), len(reference))
 
 
-def fit(trials: Sequence[Trial], weights: Floats, anchor: Floats, loyalty: float = _LOYALTY) -> Floats:
+def fit(
+    trials: Sequence[Trial], weights: Floats, anchor: Floats, loyalty: float = _LOYALTY
+) -> Floats:
     """Climb the expected quality with Adam. The result has the anchor's scale."""
     sizes = [len(each.quality) for each in trials]
     starts, owners = np.cumsum([0, *sizes[:-1]]), np.repeat(np.arange(len(trials)), sizes)
@@ -93,7 +95,9 @@ def fit(trials: Sequence[Trial], weights: Floats, anchor: Floats, loyalty: float
 @contextmanager
 def _hidden(corpus: Corpus, examples: range) -> Iterator[list[int]]:
     view = corpus.view
-    document = [each for each in examples if not view.hidden[each] and view.standings[each] != Standing.TERM]
+    document = [
+        each for each in examples if not view.hidden[each] and view.standings[each] != Standing.TERM
+    ]
     for example in document:
         corpus.hide(example)
     try:

@@ -51,4 +51,6 @@ class Completions:
 
 
 def _largest(counts: np.ndarray) -> np.ndarray:
-    return np.argpartition(-counts, _MOST)[:_MOST] if len(counts) > _MOST else np.arange(len(counts))
+    return (
+        np.argpartition(-counts, _MOST)[:_MOST] if len(counts) > _MOST else np.arange(len(counts))
+    )

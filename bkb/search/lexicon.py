@@ -68,7 +68,11 @@ def _linked_places(corpus: View, words: Ints) -> tuple[Ints, int]:
             token, base = place - source.starts[example], target.starts[example]
             for other in range(base + source.low[place], base + source.high[place] + 1):
                 is_word = target.words[other] != BOUNDARY and not is_mask(target.words[other])
-                if is_word and target.low[other] <= token <= target.high[other] and found < len(places):
+                if (
+                    is_word
+                    and target.low[other] <= token <= target.high[other]
+                    and found < len(places)
+                ):
                     places[found] = other
                     found += 1
     return places[:found], read

@@ -16,7 +16,12 @@ _LONGEST_OPEN_SLOT = 14
 _OPENING, _CLOSING, _EITHER = "([{“«「（", ")]}”»」）", '"'
 
 APPLICATION = np.dtype(
-    [("rule", np.int32), ("start", np.int32), ("end", np.int32), ("slots", np.int32, (MAX_SLOTS, 2))]
+    [
+        ("rule", np.int32),
+        ("start", np.int32),
+        ("end", np.int32),
+        ("slots", np.int32, (MAX_SLOTS, 2)),
+    ]
 )
 
 
@@ -44,7 +49,9 @@ def applications(table: RuleTable, limits: Limits) -> Array:
 @inner
 def may_swap(limits: Limits, start: int, middle: int, end: int) -> bool:
     both_ordered = limits.ordered[start] < limits.ordered[middle] < limits.ordered[end]
-    return bool(limits.depth[start] == limits.depth[middle] == limits.depth[end] and not both_ordered)
+    return bool(
+        limits.depth[start] == limits.depth[middle] == limits.depth[end] and not both_ordered
+    )
 
 
 def _depths(tokens: list[Token]) -> list[int]:

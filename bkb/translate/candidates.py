@@ -59,7 +59,9 @@ def shortlist(
     typed = segment.number_of(start.letters) if start.letters else NO_WORD
     chosen = np.argsort(-_promise(clues, progress, poll, numbers, words, typed), kind="stable")
     numbers, words = numbers[chosen[:SHORTLIST]], words[chosen[:SHORTLIST]]
-    spelt = [segment.key_of(each) if each != UNKNOWN else start.letters for each in numbers.tolist()]
+    spelt = [
+        segment.key_of(each) if each != UNKNOWN else start.letters for each in numbers.tolist()
+    ]
     spelt = ["" if each == BOUNDARY else key for each, key in zip(numbers, spelt, strict=True)]
 
     fluency = np.zeros((len(numbers), len(Fluency)), np.float32)
@@ -102,7 +104,9 @@ def _fitting(
     if not letters:
         return np.union1d(clues.numbers[:-1], likely)
     fitting = clues.numbers[[index for index, key in enumerate(keys) if key.startswith(letters)]]
-    return np.unique(np.concatenate([fitting, likely, [segment.number_of(letters)]], dtype=np.int32))
+    return np.unique(
+        np.concatenate([fitting, likely, [segment.number_of(letters)]], dtype=np.int32)
+    )
 
 
 @lru_cache(maxsize=2**15)

@@ -179,7 +179,9 @@ def _rank(chart: Chart, cell: int, new: int) -> None:
     """Put a hypothesis in its cell's ranking, or among the rivals of one that is just like it."""
     hypotheses, ranked = chart.hypotheses, chart.ranked
     position = cell
-    while position < chart.sizes[_RANKED] and not _alike(hypotheses[ranked[position]], hypotheses[new]):
+    while position < chart.sizes[_RANKED] and not _alike(
+        hypotheses[ranked[position]], hypotheses[new]
+    ):
         position += 1
     held = ranked[position]
     if held != NOWHERE and hypotheses[held]["score"] >= hypotheses[new]["score"]:

@@ -86,7 +86,9 @@ def gather_clues(decoded: Decoded) -> Clues:
     spoken_for = np.concatenate([symbols["number"], steps[:, 0], linked, inflections])
     known = np.unique(spoken_for[(spoken_for >= FIRST_WORD) | (spoken_for == BOUNDARY)])
     numbers = np.append(known, UNKNOWN).astype(np.int32)
-    rules = _rules(decoded, np.where(symbols["number"] < 0, -1, indexes_of(numbers, symbols["number"])))
+    rules = _rules(
+        decoded, np.where(symbols["number"] < 0, -1, indexes_of(numbers, symbols["number"]))
+    )
     stems = _stems(segment, numbers)
     affinities = np.zeros((len(Affinity), len(segment), len(numbers)), np.float32)
     unlinked, need = np.zeros(len(numbers), np.float32), np.zeros(len(segment), np.float32)

@@ -12,7 +12,15 @@ from bkb.translate.features import NAMES
 
 MODEL = files(__package__) / "confidence.json"
 
-_PER_TOKEN = ["fluency", "nearby_fluency", "forward", "backward", "rarity", "similarity", "unlinked"]
+_PER_TOKEN = [
+    "fluency",
+    "nearby_fluency",
+    "forward",
+    "backward",
+    "rarity",
+    "similarity",
+    "unlinked",
+]
 _PER_TOKEN += ["distance", "copy_rules", "word_rules", "fragment_rules", "lexical_forward", "words"]
 SIGNS = [*_PER_TOKEN, "closest_example", "length", "unspaced", "constant"]
 

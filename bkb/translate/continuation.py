@@ -78,13 +78,18 @@ class Continuation:
             if word is None:
                 return
             yield word
-            word = next(_next_words(self._predictor, word.step, ""), None) if word.is_whole else None
+            word = (
+                next(_next_words(self._predictor, word.step, ""), None) if word.is_whole else None
+            )
 
     def _is_unreadable(self, word: _Word) -> bool:
         """A plain word that was copied only for want of a translation, into another script."""
         segment, token = self._predictor.segment, word.origin.source
         languages = segment.corpus.languages
-        if word.origin.kind is not RuleKind.COPY or languages.source.script == languages.target.script:
+        if (
+            word.origin.kind is not RuleKind.COPY
+            or languages.source.script == languages.target.script
+        ):
             return False
         is_plain = token != NOWHERE and segment.tokens[token].text == segment.tokens[token].key
         return is_plain and segment.query.words[token] == UNKNOWN and word.chance < 0.5
@@ -153,7 +158,9 @@ def _completed_words(predictor: Predictor, step: Step, letters: str, gap: bool) 
     """Endings for some letters; or, if they are likely a word already, the words after it."""
     language = predictor.segment.corpus.target.language
     start = language.fold(letters)
-    guesses = _after_passing_over(predictor, step, predictor.guesses(step, Start(start, gap)), start)
+    guesses = _after_passing_over(
+        predictor, step, predictor.guesses(step, Start(start, gap)), start
+    )
     for guess in guesses:
         if guess.key == start:
             finished = predictor.then(step, guess.number, letters)
@@ -172,11 +179,15 @@ def _after_passing_over(
     offered = predictor.guesses(step, Start())[0]
     if offered.key == start:
         return guesses
-    lost = sum(guess.chance for guess in guesses if guess.number == offered.number) * (1 - PASSED_OVER)
+    lost = sum(guess.chance for guess in guesses if guess.number == offered.number) * (
+        1 - PASSED_OVER
+    )
     return sorted(
         (
             guess._replace(
-                chance=guess.chance * (PASSED_OVER if guess.number == offered.number else 1) / (1 - lost)
+                chance=guess.chance
+                * (PASSED_OVER if guess.number == offered.number else 1)
+                / (1 - lost)
             )
             for guess in guesses
         ),
@@ -192,4 +203,8 @@ def _word(predictor: Predictor, step: Step, guess: Guess) -> _Word | None:
 
 def _rest(word: str, letters: str, language: Language) -> str:
     rest = word[len(letters) :]
-    return language.upper(rest) if len(letters) > 1 and letters.isupper() and word[:2].istitle() else rest
+    return (
+        language.upper(rest)
+        if len(letters) > 1 and letters.isupper() and word[:2].istitle()
+        else rest
+    )

@@ -48,7 +48,9 @@ class Decoded:
     def sample(self, count: int, temperature: float) -> list[Derivation]:
         """Derivations drawn by their scores, always the same ones. Some may be equal."""
         values = np.zeros((count, len(NAMES)), np.float32)
-        words, ends = _draw(self.grammar, self._chart, self._top, float(temperature), self.values, values)
+        words, ends = _draw(
+            self.grammar, self._chart, self._top, float(temperature), self.values, values
+        )
         starts = [0, *ends[:-1].tolist()]
         return [
             Derivation(words[start:end, 0], words[start:end, 1], row)

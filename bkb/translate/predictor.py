@@ -101,8 +101,13 @@ class Predictor:
             return Origin(KINDS[found["kind"]], source, found["examples"].tolist())
         corpus, history = self.segment.corpus, step.progress.history
         for length in range(len(history), 0, -1):
-            examples = corpus.target.view.owners[corpus.target.occurrences(history[-length:]) + length - 1]
-            if len(examples := examples[~corpus.view.hidden[examples]]) and history[-1] >= FIRST_WORD:
+            examples = corpus.target.view.owners[
+                corpus.target.occurrences(history[-length:]) + length - 1
+            ]
+            if (
+                len(examples := examples[~corpus.view.hidden[examples]])
+                and history[-1] >= FIRST_WORD
+            ):
                 likest = examples[self.segment.neighbours.overlap[examples].argmax()]
                 return Origin(RuleKind.WORD, source, [int(likest)])
         return None

@@ -124,7 +124,9 @@ def _follow_paths(clues: Clues, progress: Progress, word: int, support: Floats) 
 
 
 @inner
-def _choose_rule(clues: Clues, progress: Progress, word: int, reach: Floats, support: Floats) -> None:
+def _choose_rule(
+    clues: Clues, progress: Progress, word: int, reach: Floats, support: Floats
+) -> None:
     """Find the rule that best explains the word, and let rules under way speak for its source."""
     rules, best = clues.rules, 0.0
     progress.origin[1] = progress.origin[2] = NOWHERE

@@ -52,7 +52,9 @@ def spelling(corpus: View, before: int, word: int, source_shape: int, own: int) 
     for index, place in enumerate(places):
         weights[index] = _OWN_EXAMPLE if place == own else 1.0
         weights[index] *= _SAME_WORD_BEFORE if side.words[place - 1] == before else 1.0
-        weights[index] *= _SAME_SOURCE_SHAPE if _source_shape(corpus, place) == source_shape else 1.0
+        weights[index] *= (
+            _SAME_SOURCE_SHAPE if _source_shape(corpus, place) == source_shape else 1.0
+        )
         weights[index] *= _OPENS_SENTENCE if side.words[place - 1] == BOUNDARY != before else 1.0
     winner = _vote(side.forms, places, weights)
     for index, place in enumerate(places):

@@ -29,7 +29,11 @@ class Translator:
         return list(islice(self.unprepared(source, without, context).suggestions(), alternatives))
 
     def evidence(
-        self, source: str, *, without: frozenset[RuleKind] = frozenset(), context: Context = _ANYWHERE
+        self,
+        source: str,
+        *,
+        without: frozenset[RuleKind] = frozenset(),
+        context: Context = _ANYWHERE,
     ) -> Evidence:
         """Do the work for a segment's first key ahead of time."""
         evidence = self.unprepared(source, without, context)

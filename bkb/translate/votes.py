@@ -85,7 +85,9 @@ def poll(clues: Clues, progress: Progress) -> Poll:
 
 
 @inner
-def _vote(clues: Clues, progress: Progress, votes: Votes, attention: Floats, strays: Floats) -> None:
+def _vote(
+    clues: Clues, progress: Progress, votes: Votes, attention: Floats, strays: Floats
+) -> None:
     paths, need = clues.paths, progress.need
     first = 0
     while first < len(paths.groups):
@@ -175,7 +177,9 @@ def _vote_on_rule(
     for token in range(start, end):
         if not in_slot(rule, token):
             needed, total = needed + progress.need[token], total + clues.need[token]
-            reach = attention[Attention.AHEAD.value, token] + attention[Attention.BEHIND.value, token]
+            reach = (
+                attention[Attention.AHEAD.value, token] + attention[Attention.BEHIND.value, token]
+            )
             near, focus = max(near, reach), max(focus, attention[Attention.FOCUS.value, token])
     whole = chance * (needed / max(total, 1e-6)) ** 2
     lately = rule["features"][Feature.RECENCY.value]

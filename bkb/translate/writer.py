@@ -102,8 +102,13 @@ class Writer:
         left, right = position.last_class, self._class(position, text)
         if (gap := self._source_gap(position.last, word)) is not None:
             return gap
-        has_quote = text in _STRAIGHT_QUOTES or self._segment.key_of(position.last.number) in _STRAIGHT_QUOTES
-        is_literal = word.number in self._segment.literals or position.last.number in self._segment.literals
+        has_quote = (
+            text in _STRAIGHT_QUOTES
+            or self._segment.key_of(position.last.number) in _STRAIGHT_QUOTES
+        )
+        is_literal = (
+            word.number in self._segment.literals or position.last.number in self._segment.literals
+        )
         if seen.gap == ABSENT or has_quote or (is_literal and "word" in (left, right)):
             return self._spacing.between(left, right)
         return self._side.vocabulary.gaps[seen.gap]
@@ -117,7 +122,9 @@ class Writer:
         if is_left and left.source + 1 < len(tokens):
             gap, token = self._gap_before(left.source + 1), tokens[left.source]
             together = is_right and right.source == left.source + 1
-            is_inner_sign = token.text in ".:" and not gap and tokens[left.source + 1].kind is Kind.WORD
+            is_inner_sign = (
+                token.text in ".:" and not gap and tokens[left.source + 1].kind is Kind.WORD
+            )
             is_code = together and Kind.SIGN not in (token.kind, tokens[right.source].kind)
             if _keeps_its_spacing(token) or is_inner_sign or is_code:
                 return gap
