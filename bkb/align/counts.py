@@ -56,7 +56,8 @@ def count_pair(counts: Counts, pair: Pair, grid: Bytes, times: int) -> None:
                     add(counts.words, key, times * grid[i, j])
     for side in range(2):
         _count_fertility(counts.words, pair[side], side, grid, times)
-        _count_jumps(counts.jumps, pair[side], side, grid, times)
+        if min(grid.shape) > 1:  # a lone word says nothing of order, and a glossary has thousands
+            _count_jumps(counts.jumps, pair[side], side, grid, times)
 
 
 @inner

@@ -27,7 +27,7 @@ from bkb.kernels import Floats, inner, kernel
 from bkb.text.tokens import Kind
 
 _WORD_PRIOR = 0.5  # small, so that a word keeps to few partners
-_CORPUS_PRIOR = 300.0
+_CORPUS_PRIOR = 1000.0  # lets a glossary and cognates tell even in an empty bank
 _FLUKE = 1.0  # a link seen this often counts half
 _COGNATE_PRIOR = 1.5
 _MIN_LIKENESS = 0.4

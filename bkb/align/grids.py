@@ -9,9 +9,8 @@ from bkb.align.counts import CERTAIN
 from bkb.align.forms import COLUMNS, Forms
 from bkb.kernels import Bytes, Ints, inner, kernel
 
-MAX_TOKENS = (
-    250  # a side. Time grows with the product of the lengths, so longer pairs get no links.
-)
+# On each side. Time grows with the product of the lengths, so longer pairs get no links.
+MAX_TOKENS = 250
 
 _LEAST_CHANCE = 0.05  # fainter links are not counted, which keeps the counts sparse
 

@@ -72,7 +72,7 @@ def _parallel_lines(source_file: Path, target_file: Path) -> tuple[list[str], li
 
 
 def _lines(path: Path) -> list[str]:
-    from bkb.formats.parallel import _lines as read_lines
+    from bkb.formats.parallel import read_lines
 
     lines = list(read_lines(path))
     for number, line in enumerate(lines, start=1):

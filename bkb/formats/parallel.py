@@ -19,17 +19,19 @@ def read_parallel(source_path: Path, target_path: Path, languages: LanguagePair)
             f"{source_path} has {source_count} lines but {target_path} has {target_count}. "
             "Give each source line exactly one target line."
         )
-    pairs = enumerate(zip_longest(_lines(source_path), _lines(target_path), fillvalue=""), start=1)
+    pairs = enumerate(
+        zip_longest(read_lines(source_path), read_lines(target_path), fillvalue=""), start=1
+    )
     units = (Unit(source, target, line) for line, (source, target) in pairs if source.strip())
     yield from vetted(units, languages)
 
 
 def _count_lines(path: Path) -> int:
     """Blank lines at the end do not count."""
-    return max((n for n, line in enumerate(_lines(path), start=1) if line.strip()), default=0)
+    return max((n for n, line in enumerate(read_lines(path), start=1) if line.strip()), default=0)
 
 
-def _lines(path: Path) -> Iterator[str]:
+def read_lines(path: Path) -> Iterator[str]:
     with blaming(path), open_text(path, encoding_of(path)) as file:
         for line in file:
             yield line.removeprefix(BOM).rstrip("\r\n")

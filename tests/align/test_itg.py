@@ -96,7 +96,7 @@ def test_wu_counted_the_same_orders(length, possible):
 
 
 def bracketed(*pair):
-    languages, source, target, links = linked_pair(*pair)
+    languages, source, target, links, _ = linked_pair(*pair)
     root = biparse(find_couples(links), (len(source), len(target))).root
     return attach_singletons(root, source, target, languages), [token.text for token in source]
 
