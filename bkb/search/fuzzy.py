@@ -23,6 +23,7 @@ NUMBER_PENALTY = 1.0
 TAG_PENALTY = 1.0
 
 _ROUNDING = 1e-6
+_READ = 2**62  # in place of a word's number of occurrences
 _MOST_TIES = 50  # how many examples with the very same source are compared by context
 
 
@@ -60,10 +61,8 @@ def exact_matches(corpus: Corpus, query: Query, context: Context) -> list[int]:
     view, side = corpus.view, corpus.source
     phrase = np.concatenate([[BOUNDARY], query.words, [BOUNDARY]], dtype=np.int32)
     places = side.occurrences(phrase)
-    same = (view.source.forms[places[:, None] + np.arange(1, len(phrase) - 1)] == query.forms).all(
-        1
-    )
-    examples = view.source.owners[places[same]]
+    forms = view.source.forms[places[:, None] + np.arange(1, len(phrase) - 1)]
+    examples = view.source.owners[places[(forms == query.forms).all(axis=1)]]
     examples = examples[~view.hidden[examples] & (view.standings[examples] != Standing.TERM)]
     return sorted(
         examples.tolist(),
@@ -85,29 +84,45 @@ def _context_fit(corpus: Corpus, example: int, context: Context) -> int:
 def _search(corpus: View, wanted: _Wanted, examples: Array, scores: Array) -> None:
     side, length = corpus.source, len(wanted.counted)
     lows, sizes = np.empty(length, np.int64), np.empty(length, np.int64)
-    sketch, repeats = 0, 0
     for index, word in enumerate(wanted.counted):
         low, high = narrow(side.words, side.suffixes, (0, len(side.suffixes)), 0, word)
         lows[index], sizes[index] = low, high - low
-        if high > low:
-            repeats += (sketch & sketch_bit(word)) != 0
-            sketch |= sketch_bit(word)
     seen = np.zeros(len(side.lengths) // 8 + 1, np.uint8)
     row = np.empty(length + 1, np.int32)
-    for lacking in range(length):
-        if 100 * (length - lacking) < scores[-1] * length:
-            break
+    unread = length
+    while unread and 100 * unread >= scores[-1] * length:
         rarest = sizes.argmin()
+        # An example that is first met now has none of the words read so far.
+        once, twice, more = _sketch_of_unread(wanted.counted, sizes)
         for place in side.suffixes[lows[rarest] : lows[rarest] + sizes[rarest]]:
             example = side.owners[place]
-            longer = max(length, side.lengths[example])
-            shared = _bits_set(sketch & side.sketches[example]) + repeats
-            if 100 * min(shared, length - lacking, side.lengths[example]) < scores[-1] * longer:
+            sketch = side.sketches[example]
+            shared = _bits_set(once & sketch) + _bits_set(twice & sketch) + more
+            if 100 * shared < scores[-1] * length:  # most end here, with one array less to fetch
+                continue
+            own = side.lengths[example]
+            if 100 * min(shared, own) < scores[-1] * max(length, own):
                 continue
             if not seen[example // 8] & (1 << example % 8):
                 seen[example // 8] |= 1 << example % 8
                 _offer(example, _score(corpus, wanted, example, scores[-1], row), examples, scores)
-        sizes[rarest] = len(side.words)
+        for index in range(length):
+            if wanted.counted[index] == wanted.counted[rarest]:
+                sizes[index] = _READ
+                unread -= 1
+
+
+@inner
+def _sketch_of_unread(words: Ints, sizes: Array) -> tuple[int, int, int]:
+    """The bits that the words set, those that they set twice, and how many more they set."""
+    once = twice = more = 0
+    for index in range(len(words)):
+        if sizes[index] != _READ:
+            bit = sketch_bit(words[index])
+            more += (twice & bit) != 0
+            twice |= once & bit
+            once |= bit
+    return once, twice, more
 
 
 @inner
