@@ -17,7 +17,7 @@ from bkb.store.columns import Arrays, Columns, nested, under
 from bkb.store.counts import NGRAM_WIDTH, ORDER, Table, count_ngrams
 from bkb.store.vocabulary import BOUNDARY, FIRST_WORD, NO_GAP, Vocabulary
 from bkb.text.languages import Language
-from bkb.text.tokens import Kind, Token, split, without_gap
+from bkb.text.tokens import SPACES, Kind, Token, chunks, split, without_gap
 
 UNLINKED = -1
 SKETCH_BITS = 64
@@ -119,7 +119,7 @@ class Side:
         forms, gaps = self._encode(texts)
         words = self.vocabulary.columns["word_of"][forms]
         ends = np.flatnonzero(words == BOUNDARY)
-        owners = first + np.cumsum(words == BOUNDARY)
+        owners = first + np.cumsum(words == BOUNDARY, dtype=np.int32)
         self._extend_tokens(words=words, forms=forms, gaps=gaps, owners=owners)
         self._columns.extend("starts", boundary + ends + 2)
         for name in ("lengths", "sketches"):
@@ -163,18 +163,12 @@ class Side:
 
     def _encode(self, texts: Iterable[str]) -> tuple[Ints, Ints]:
         """Forms and gaps, with a boundary after each text. Its gap is the text's final spaces."""
-        numbers: dict[str, int] = defaultdict(count().__next__)
-        pieces = array("i")
-        for text in texts:
-            found = split(text, self.language)
-            found.append(text[sum(map(len, found)) :])
-            pieces.extend(map(numbers.__getitem__, found))
-        forms = [without_gap(piece) for piece in numbers]
+        pieces, order = _numbered_pieces(texts, self.language)
+        forms = [without_gap(piece) for piece in pieces]
         gaps = [
             self.vocabulary.gaps.add(piece.removesuffix(form))
-            for piece, form in zip(numbers, forms, strict=True)
+            for piece, form in zip(pieces, forms, strict=True)
         ]
-        order = np.frombuffer(pieces, np.int32)
         return self.vocabulary.add_forms(forms)[order], np.array(gaps, np.int32)[order]
 
     def _extend_tokens(self, **columns: Array | list[int]) -> None:
@@ -189,6 +183,20 @@ class Side:
         order: Ints = divsufsort(words.copy()).astype(np.int32)
         # No phrase starts at the final boundary until another example follows it.
         return order[order != len(words) - 1] + np.int32(boundary)
+
+
+def _numbered_pieces(texts: Iterable[str], language: Language) -> tuple[list[str], Ints]:
+    """The distinct pieces, and the texts as their numbers. Each distinct chunk is split once."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    known: dict[str, bytes] = {}
+    order = bytearray()
+    for text in texts:
+        for chunk in chunks(text):
+            if chunk not in known:
+                known[chunk] = bytes(array("i", map(numbers.__getitem__, split(chunk, language))))
+            order += known[chunk]
+        order += array("i", [numbers[text[len(text.rstrip(SPACES)) :]]])
+    return list(numbers), np.frombuffer(order, np.int32)
 
 
 @inner

@@ -1,5 +1,6 @@
 """Split text into tokens with exact offsets, in any script. The text itself is never altered."""
 
+import re
 from enum import IntEnum
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -71,6 +72,7 @@ _WORDS_OF = {
     "id": _REDUPLICATED,
 }
 
+_CHUNKS = re.compile(f"{_GAP}*+[^{SPACES}]++").findall
 _HAS_UNSPACED = regex.compile(_UNSPACED, regex.V1).search
 _POSITIONAL = regex.compile(placeables.POSITIONAL, regex.V1)
 _KINDS = regex.compile(
@@ -100,6 +102,13 @@ def split(text: str, language: Language) -> list[str]:
     if text.isascii() or not _HAS_UNSPACED(text):
         return pieces
     return [word for piece in pieces for word in _split_unspaced(piece, language)]
+
+
+def chunks(text: str) -> list[str]:
+    """Parts that `split` may take one by one, each with the spaces before it. They recur often."""
+    text = text.rstrip(SPACES)
+    # Only tags and placeholders in braces can hold a space.
+    return [text] if "<" in text or "{" in text else _CHUNKS(text)
 
 
 def without_gap(piece: str) -> str:
