@@ -1,6 +1,6 @@
 """An open bank's state, which follows the record whoever changes it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -25,15 +25,16 @@ _PREPARED_SEGMENTS = 16
 class Direction:
     """What serves one direction of one generation."""
 
-    def __init__(self, knowledge: Knowledge) -> None:
+    def __init__(self, knowledge: Knowledge, weights: Mapping[str, float] | None = None) -> None:
         self.knowledge = knowledge
+        self._weights = weights
         self.evidence = lru_cache(_PREPARED_SEGMENTS)(self._evidence)
 
     @cached_property
     def translator(self) -> "Translator":
         from bkb.translate.translator import Translator  # matches and searches do without it
 
-        return Translator(self.knowledge)
+        return Translator(self.knowledge, self._weights)
 
     def _evidence(self, source: str, without: frozenset[RuleKind], context: Context) -> "Evidence":
         return self.translator.evidence(source, without=without, context=context)
@@ -97,8 +98,9 @@ class Session:
     def _load(self) -> None:
         self.index = self._sound_index()
         corpus = self.index.corpus
-        self._directions: tuple[Direction, ...] = tuple(
-            Direction(self.index.knowledge(each)) for each in (corpus, corpus.reversed())
+        self._directions: tuple[Direction, ...] = (
+            Direction(self.index.knowledge(corpus), self.index.weights),
+            Direction(self.index.knowledge(corpus.reversed())),
         )
         self.version += 1
 

@@ -63,7 +63,7 @@ def other_languages(folder: Path, languages: "LanguagePair") -> BkbError:
 
 
 def several(what: str, pairs: "list[LanguagePair]") -> BkbError:
-    listed = ", ".join(f"{source} to {target}" for source, target in pairs[:_MOST_LISTED])
+    listed = ", ".join(sorted(f"{source} to {target}" for source, target in pairs)[:_MOST_LISTED])
     more = ", and more" if len(pairs) > _MOST_LISTED else ""
     return BkbError(f"{what}: {listed}{more}. Choose with --source and --target.")
 

@@ -37,10 +37,10 @@ def build(
     order = Order(paths or (), glossary or (), [parallel] if parallel else (), remove or ())
     order.check()
     named = [*order.add, *order.glossaries, *(parallel or ())]
-    reports = [
-        _build(folder, languages, order)
-        for folder, languages in _banks(bank, source, target, order).items()
-    ]
+    banks = _banks(bank, source, target, order)
+    if remove and len(banks) > 1:
+        raise several("--remove works on one bank, and there are several", list(banks.values()))
+    reports = [_build(folder, languages, order) for folder, languages in banks.items()]
     failed = {each.path for report in reports for each in report.sources if each.problem}
     if failed.intersection(map(Path.resolve, named)):
         raise Exit(1)
@@ -51,7 +51,8 @@ def _build(folder: Path, languages: "LanguagePair", order: "Order") -> "Report":
     from bkb.learn.build import build
     from bkb.store.record import create_record
 
-    create_record(folder, languages)
+    if not order.remove:
+        create_record(folder, languages)
     with progress_display() as show:
         report = build(folder, order, show)
     for source in report.sources:

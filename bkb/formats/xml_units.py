@@ -12,6 +12,8 @@ from bkb.formats.limits import TOO_DEEP
 from bkb.formats.streaming import HEAD_CHARACTERS, stream_entries
 from bkb.formats.units import Notice, Reading, Skipped
 
+BREAKS_OFF = "The file breaks off after this unit. Export it again."
+
 
 def read_xml_units(
     path: Path, borders: re.Pattern[str], read_unit: Callable[[str, int], Reading]
@@ -30,7 +32,7 @@ def read_xml_units(
             except markup.TooDeepError:
                 yield Skipped(line, TOO_DEEP)
     if text and "</body" not in markup.without_comments(text):
-        yield Notice(line, "The file breaks off after this unit. Export it again.")
+        yield Notice(line, BREAKS_OFF)
 
 
 def read_xml_head(path: Path) -> str:

@@ -3,7 +3,8 @@
 Publishing is one transaction, so a build that is cancelled or killed leaves the last good bank.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+import gc
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -14,8 +15,8 @@ from bkb.learn.index import Index
 from bkb.learn.plan import Order, plan
 from bkb.learn.progress import OnProgress, Progress, Report, SourceReport, Stage
 from bkb.learn.reading import read_sources
-from bkb.store.decisions import latest_change
-from bkb.store.examples import planned_examples
+from bkb.store.decisions import changes_after
+from bkb.store.examples import ids_changed_by, planned_examples
 from bkb.store.generations import (
     UnusableIndexError,
     current_generation,
@@ -60,6 +61,8 @@ def repair(folder: Path, progress: OnProgress) -> None:
 @contextmanager
 def _building(folder: Path, progress: OnProgress) -> Iterator[Record]:
     with closing(Record(folder)) as record, _turn(record, progress):
+        current_generation(record)  # refuses a newer version's before anything is written
+        record.expect_bulk()
         yield record
         remove_old_generations(record)
         sweep(record)
@@ -83,31 +86,72 @@ def _update_index(
     record: Record, readings: Sequence[Reading], commit: Callable[[], None], progress: OnProgress
 ) -> None:
     """Publish an index of these readings, calling `commit` in each transaction that does."""
-    index, published = _sound_index(record), published_readings(record)
-    ids = {reading.id for reading in readings}
-    if index and ids == {each.id for each in published} and not _is_far_behind(record, index):
-        commit()
-    else:
+    publish = partial(_publish, record, commit, progress)
+    index = _sound_index(record)
+    is_answering = index is not None and index.trained > 0
+    if index is None or not _extend(record, index, readings, commit, progress):
         progress(Progress(Stage.INDEXING))
-        is_answering = index is not None and index.trained > 0
-        # Hiding a removed source's examples would leave their text in the file.
-        is_kept = {each.path for each in published} <= {each.path for each in readings}
-        index = _indexed(record, ids, index if is_answering and is_kept else None)
+        with _uncollected():
+            index = Index.of(record, [reading.id for reading in readings])
         # Matches need not wait for links, unless that would replace a bank that has them.
         if not (index.unlinked and is_answering):
-            _publish(record, index, commit, progress)
+            publish(index)
     if index.unlinked:
+        progress(Progress(Stage.LINKING, 0))
         index.link(lambda done: progress(Progress(Stage.LINKING, done)))
-        _publish(record, index, commit, progress)
+        publish(index)
+    if index.weights is None and _tune(index, progress):
+        publish(index)
 
 
-def _indexed(record: Record, readings: Collection[int], old: Index | None) -> Index:
-    """The old index brought up to date, if little has changed; else a new one, as yet unlinked."""
+def _extend(
+    record: Record,
+    index: Index,
+    readings: Sequence[Reading],
+    commit: Callable[[], None],
+    progress: OnProgress,
+) -> bool:
+    """Publish the readings with the old index, brought up to date, unless too much has changed."""
+    published, ids = published_readings(record), {reading.id for reading in readings}
+    # Hiding a removed source's examples would leave their text in the file.
+    if {each.path for each in published} - {each.path for each in readings}:
+        return False
     with record.reading():
-        examples, last_change = planned_examples(record, readings), latest_change(record)
-    index = old if old and old.absorb(examples) else Index.of(record, examples)
-    index.last_change = last_change
-    return index
+        is_same = ids == {each.id for each in published}
+        changed = set() if is_same else ids_changed_by(record, ids)
+        decided, last_change = changes_after(record, index.last_change)
+        if len(changed | decided) > max(index.room, 0):
+            return False
+        if is_behind := bool(changed) or len(decided) > _MOST_REPLAYED:
+            progress(Progress(Stage.INDEXING))
+            index.update(changed | decided, partial(planned_examples, record, ids))
+            index.last_change = last_change
+    if is_behind:
+        _publish(record, commit, progress, index)
+    else:
+        commit()
+    return True
+
+
+def _tune(index: Index, progress: OnProgress) -> bool:
+    """Say whether the bank is large enough to have weights of its own."""
+    from bkb.learn.tuning import tune
+
+    knowledge = index.knowledge(index.corpus)
+    index.weights = tune(knowledge, lambda done: progress(Progress(Stage.TUNING, done)))
+    return bool(index.weights)
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Millions of rows make no cycles, and searching them for some takes as long as making them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _sound_index(record: Record) -> Index | None:
@@ -117,12 +161,8 @@ def _sound_index(record: Record) -> Index | None:
     return None
 
 
-def _is_far_behind(record: Record, index: Index) -> bool:
-    return latest_change(record) - index.last_change > min(_MOST_REPLAYED, index.room)
-
-
 def _publish(
-    record: Record, index: Index, commit: Callable[[], None], progress: OnProgress
+    record: Record, commit: Callable[[], None], progress: OnProgress, index: Index
 ) -> None:
     progress(Progress(Stage.SAVING))
     generation = write_generation(record, index.arrays(), index.last_change)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+import langcodes
 from pathspec import GitIgnoreSpec
 
 from bkb.formats import Declared, declared_languages, is_memory
@@ -124,7 +125,15 @@ def _serving(wanted: Language, offered: dict[Path, Sequence[Language]]) -> set[L
     if closest is None:
         return set()
     rivals = set[Language]().union(*(found for found in by_format.values() if closest in found))
-    return {closest} | {other for other in alike - rivals if not (other.region and closest.region)}
+    spellings = {other for other in alike - rivals if not (other.region and closest.region)}
+    return spellings | {other for other in alike if _region(other) == _region(closest)}
+
+
+def _region(language: Language) -> str | None:
+    """Plain de is de-DE. Plain pt is Portugal's to some and Brazil's to others."""
+    if language.region or language.code == "pt":
+        return language.region
+    return langcodes.Language.get(language.tag).maximize().territory
 
 
 def _entries(folder: Path) -> dict[str, os.DirEntry[str]]:

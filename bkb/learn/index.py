@@ -1,6 +1,8 @@
 """A bank's examples in the form that answers queries, kept level with the record."""
 
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from operator import attrgetter
 
 import numpy as np
 
@@ -9,13 +11,17 @@ from bkb.align.words import LinkModel, link_corpus
 from bkb.kernels import Array
 from bkb.learn.spans import token_links
 from bkb.rules.knowledge import Knowledge
-from bkb.store.columns import Arrays, Columns, nested, under
+from bkb.search.fuzzy import exact_matches
+from bkb.search.query import Context, Query
+from bkb.store.columns import Arrays, Columns, json_from_array, json_to_array, nested, under
 from bkb.store.corpus import Corpus, Standing
-from bkb.store.decisions import changes_after, structure_of, structures_by_id
-from bkb.store.examples import Example, examples_with_ids
+from bkb.store.decisions import changes_after, latest_change, structure_of, structures_by_id
+from bkb.store.examples import Example, examples_with_ids, planned_examples
 from bkb.store.generations import Generation, map_generation
 from bkb.store.record import Record
 from bkb.text.tokens import tokenize
+
+Select = Callable[[Collection[int]], list[Example]]  # by id, the oldest first
 
 _MOST_DRIFT = 0.1
 _COLUMNS = {"fingerprints": np.int64}
@@ -36,16 +42,24 @@ class Index:
         )
         # How many examples were linked together, and how many still wait for that.
         self.trained, self.unlinked = saved["linked"].tolist() if saved else (0, 0)
+        # The decoder's weights for the bank's own direction; None until they are tuned.
+        self.weights: dict[str, float] | None = (
+            json_from_array(saved["weights"]) if "weights" in saved else None
+        )
         self._columns = Columns(_COLUMNS, under("index", saved))
         self._record = record
 
     @classmethod
-    def of(cls, record: Record, examples: Sequence[Example]) -> "Index":
-        """An index whose examples can be searched, but wait for `link`."""
+    def of(cls, record: Record, readings: Collection[int]) -> "Index":
+        """All that these readings and the decisions give. It can be searched, but awaits `link`."""
         index = cls(record)
-        index.corpus.extend([example.entry() for example in examples])
+        with record.reading():
+            examples, index.last_change = planned_examples(record, readings), latest_change(record)
         index._columns.extend("fingerprints", [example.fingerprint for example in examples])
-        index.unlinked = len(examples)
+        entries = [example.entry() for example in examples]
+        del examples
+        index.corpus.extend(entries)
+        index.unlinked = len(entries)
         return index
 
     @property
@@ -61,28 +75,17 @@ class Index:
         """Replay the decisions not yet seen, and say whether there were any."""
         with self._record.reading():
             ids, last_change = changes_after(self._record, self.last_change)
-            if not ids:
-                return False
-            self._add(self._settle(examples_with_ids(self._record, ids), ids))
+            if ids:
+                self.update(ids, partial(examples_with_ids, self._record))
         self.last_change = last_change
-        return True
+        return bool(ids)
 
-    def absorb(self, examples: Sequence[Example]) -> bool:
-        """Hold just these examples from now on, unless there is no room for so many changes."""
-        shown = np.flatnonzero(~self.corpus.view.hidden)
-        gone = dict(zip(self._columns["fingerprints"][shown].tolist(), shown.tolist(), strict=True))
-        added, renewed = [], set()
-        for example in examples:
-            # A newer translation of the same source is added again, so that it stays the newer.
-            if example.source in renewed or gone.pop(example.fingerprint, None) is None:
-                added.append(example)
-                renewed.add(example.source)
-        if len(added) + len(gone) > self.room:
-            return False
-        for number in gone.values():
-            self.corpus.hide(number)
-        self._add(added)
-        return True
+    def update(self, ids: Collection[int], select: Select) -> None:
+        """Of the pairs with these ids, show just those that `select` gives, as it gives them."""
+        added = self._settle(select(ids), ids)
+        if rivals := self._newer_rivals(added, select):
+            self._settle([], [rival.id for rival in rivals])
+        self._add(sorted([*added, *rivals], key=attrgetter("age")))
 
     def link(self, progress: Callable[[float], None]) -> None:
         source, target = self.corpus.source, self.corpus.target
@@ -105,6 +108,7 @@ class Index:
             **nested("model", self.link_model.arrays()),
             **nested("index", self._columns.arrays()),
             "linked": np.array([self.trained, self.unlinked]),
+            "weights": json_to_array(self.weights),
         }
 
     def _settle(self, examples: Sequence[Example], ids: Collection[int]) -> list[Example]:
@@ -116,6 +120,14 @@ class Index:
             else:
                 self.corpus.hide(number)
         return list(wanted.values())
+
+    def _newer_rivals(self, added: Sequence[Example], select: Select) -> list[Example]:
+        """Newer translations of the same sources. They are added again, so as to stay the newer."""
+        oldest = {each.source: each.age for each in reversed(added) if each.date is not None}
+        queries = (Query(self.corpus.source, source) for source in oldest)
+        held = [each for query in queries for each in exact_matches(self.corpus, query, Context())]
+        rivals = select(self.corpus.ids[held].tolist()) if held else []
+        return [each for each in rivals if each.age > oldest.get(each.source, each.age)]
 
     def _add(self, examples: Sequence[Example]) -> None:
         """Link examples one by one, each with what the earlier ones have taught."""

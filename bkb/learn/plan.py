@@ -43,15 +43,16 @@ def plan(record: Record, order: Order) -> Plan:
     config = read_config(record.workspace) if record.workspace else Config()
     known = [reading.path for reading in published_readings(record)]
     asked = _updated(requests(record), order, config, known)
-    if not asked and record.workspace:
-        asked = [Request(record.workspace, Role.WORKSPACE)]
+    if record.workspace and all(each.role is Role.GLOSSARY for each in asked):
+        asked.insert(0, Request(record.workspace, Role.WORKSPACE))
     listed = [*config.memories, *config.glossaries]
     named = [_source(each) for each in asked if each.role in (Role.MEMORY, Role.GLOSSARY)]
     searched = [each.path for each in asked if each.role is Role.WORKSPACE and not config.memories]
     given = [*map(Source, searched), *named, *listed]
 
     barred = {each.path for each in given if not order.trusted and _is_outside(each, record.root)}
-    found = _files([each for each in given if each.path not in barred], searched, record.languages)
+    allowed = [each for each in given if each.path not in barred]
+    found = _files(allowed, searched, set(known), record.languages)
     for path in known:  # what has gone missing keeps its pairs
         owners = [each for each in given if path.is_relative_to(each.path)]
         if owners and path not in found and (owners[-1].path in barred or not path.exists()):
@@ -96,7 +97,10 @@ def _under(paths: Iterable[Path], folder: Path) -> Iterator[Path]:
 
 
 def _files(
-    given: Sequence[Source], searched: Collection[Path], languages: LanguagePair
+    given: Sequence[Source],
+    searched: Collection[Path],
+    known: Collection[Path],
+    languages: LanguagePair,
 ) -> dict[Path, Source]:
     """Folders opened, and documents paired. What names a file most closely says how to read it."""
     found: dict[Path, Source] = {}
@@ -106,8 +110,9 @@ def _files(
             files = list(files_in(source.path))
             declared = headers(files)
             chosen = in_languages(declared, languages)
-            if source.path not in searched:  # a table that names no language may be anything
-                chosen += [path for path, header in declared.items() if header == Declared()]
+            # A table that names no language may be anything; a known file may have been damaged.
+            silent = (path for path, header in declared.items() if header == Declared())
+            chosen += [path for path in silent if source.path not in searched or path in known]
             found |= {path: source._replace(path=path) for path in chosen}
             loose |= {path: source for path in files if not is_memory(path)}
         else:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bkb.errors import BkbError
 from bkb.learn.plan import Order
-from bkb.learn.progress import OnProgress, Report, quietly
+from bkb.learn.progress import OnProgress, Progress, Report, Stage, quietly
 
 _NICENESS = 10
 # -P keeps the working folder, which may be anybody's, out of the module search path.
@@ -60,6 +60,7 @@ class BuildProcess:
 
 def serve() -> None:
     """The other end: a job comes on standard input, and messages go to standard output."""
+    from bkb.kernels import compiler_log
     from bkb.learn.build import build
 
     out, sys.stdout = sys.stdout.buffer, sys.stderr
@@ -68,6 +69,7 @@ def serve() -> None:
         pickle.dump(message, out)
         out.flush()
 
+    compiler_log.addFilter(lambda _: send(Progress(Stage.COMPILING)))
     if sys.platform != "win32":
         os.nice(_NICENESS)
     with suppress(BrokenPipeError, EOFError):  # the caller has gone

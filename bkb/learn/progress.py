@@ -10,9 +10,11 @@ from bkb.store.readings import Tally
 
 class Stage(StrEnum):
     WAITING = "Waiting for another build"
+    COMPILING = "Compiling for this computer, which is needed only once"
     READING = "Reading"
     INDEXING = "Indexing"
     LINKING = "Linking words"
+    TUNING = "Tuning"
     SAVING = "Saving"
     DRAFTING = "Drafting"
 

@@ -9,6 +9,7 @@ from bkb import formats
 from bkb.errors import BkbError
 from bkb.formats import Unit
 from bkb.formats.files import blaming
+from bkb.formats.xml_units import BREAKS_OFF
 from bkb.learn.config import Source
 from bkb.learn.plan import Plan
 from bkb.learn.progress import OnProgress, Progress, Stage
@@ -17,7 +18,8 @@ from bkb.store.readings import Reading, Tally, published_readings, stage, start_
 from bkb.store.record import Record
 from bkb.store.sieve import Sieve
 
-_BATCH = 5_000  # units in a transaction; a confirmation may have to wait for one
+_BATCH = 20_000  # units in a transaction; a confirmation may have to wait for one
+_DAMAGED = "is empty, cut short or damaged. Put it right, or remove the source."
 
 
 class _UnreadableError(BkbError):
@@ -38,7 +40,10 @@ def read_sources(
                 raise _UnreadableError(f"{source.path} is outside the workspace. Trust that first.")
             stamp = _stamp(source)
             if reading is None or reading.stamp != stamp:
-                reading = _read(record, source, stamp, now, report)
+                fresh = _read(record, source, stamp, now, report)
+                if reading and fresh.tally.pairs < reading.tally.pairs and _is_damaged(fresh):
+                    raise _UnreadableError(f"{source.path} {_DAMAGED}")
+                reading = fresh
         except _UnreadableError as error:
             problems[source] = str(error)
         if reading:
@@ -77,6 +82,16 @@ def _read(
     sieve.conclude(reading)
     tally.pairs += sieve.confirmed_count
     return Reading(reading, source.path, stamp, tally)
+
+
+def _is_damaged(reading: Reading) -> bool:
+    """Whether the file looks like a failed copy, and not like one that pairs were taken out of."""
+    path, tally = reading.path, reading.tally
+    if any(notice.message == BREAKS_OFF for notice in tally.notices):
+        return True
+    if tally.pairs or tally.skipped:
+        return False
+    return not path.stat().st_size or formats.declared_languages(path) == formats.Declared()
 
 
 def _units(items: formats.Reading, tally: Tally) -> Iterator[Unit]:

@@ -29,6 +29,14 @@ _SIGHTINGS = """
     FROM pairs JOIN confirmations ON pair = pairs.id LEFT JOIN structures USING (key)
     WHERE {wanted} AND replaced_by NOT IN ({readings}) AND key NOT IN forgotten
 """
+# Pairs that the readings to be dropped and those to be added do not both have, and alike.
+_CHANGED = f"""
+    SELECT pair FROM occurrences CROSS JOIN readings ON readings.id = reading
+    WHERE +reading IN (SELECT id FROM readings WHERE is_published != (id IN ({_PLANNED})))
+    GROUP BY pair, date, penalty HAVING min(is_published) = max(is_published)
+    UNION ALL
+    SELECT pair FROM confirmations WHERE replaced_by IN ({_PLANNED})
+"""
 
 
 class Example(NamedTuple):
@@ -79,9 +87,18 @@ def examples_with_ids(record: Record, ids: Iterable[int]) -> list[Example]:
     return _select(record, _IS_LISTED, _PUBLISHED, {"ids": json.dumps(list(ids))})
 
 
-def planned_examples(record: Record, readings: Collection[int]) -> list[Example]:
+def planned_examples(
+    record: Record, readings: Collection[int], ids: Iterable[int] | None = None
+) -> list[Example]:
     """What the bank will hold once these readings, and no others, are published."""
-    return _select(record, "1", _PLANNED, {"readings": json.dumps(list(readings))})
+    values = {"readings": json.dumps(list(readings)), "ids": json.dumps(list(ids or ()))}
+    return _select(record, "1" if ids is None else _IS_LISTED, _PLANNED, values)
+
+
+def ids_changed_by(record: Record, readings: Collection[int]) -> set[int]:
+    """The pairs that may come, go or change in worth if these readings are published."""
+    with record.reading() as sql:
+        return {pair for (pair,) in sql.execute(_CHANGED, {"readings": json.dumps(list(readings))})}
 
 
 def key_of(*texts: str) -> int:
@@ -117,9 +134,10 @@ def add_pairs(sql: sqlite3.Connection, units: Collection[Unit], seen: float) -> 
 def _select(record: Record, wanted: str, readings: str, values: dict[str, Any]) -> list[Example]:
     with record.reading() as sql:
         rows = sql.execute(_SIGHTINGS.format(wanted=wanted, readings=readings), values).fetchall()
-    rows.sort()
+    rows.sort(reverse=True)
     examples: dict[int, Example] = {}
-    for age, confirmation, file, _, id_, is_term, *texts, penalty, line, date, codes in rows:
+    while rows:  # each is let go as it is used: there may be millions
+        age, confirmation, file, _, id_, is_term, *texts, penalty, line, date, codes = rows.pop()
         source, target, context = texts
         standing = Standing.CONFIRMED if confirmation else Standing.IMPORTED
         # The newest sighting gives the origin; the most trusted one says what the pair is worth.

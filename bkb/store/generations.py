@@ -16,7 +16,7 @@ from xxhash import xxh3_64
 
 from bkb.kernels import Array
 from bkb.store.columns import Arrays
-from bkb.store.record import Record, cannot_write
+from bkb.store.record import Record, cannot_write, too_new
 
 # Raise this when the arrays, the tokens or the stems change: banks then rebuild their indexes.
 INDEX_FORMAT = 1
@@ -39,7 +39,10 @@ class UnusableIndexError(Exception):
 def current_generation(record: Record) -> Generation | None:
     with record.reading() as sql:
         row = sql.execute("SELECT * FROM generation").fetchone()
-    return Generation(*row) if row else None
+    generation = Generation(*row) if row else None
+    if generation and generation.format > INDEX_FORMAT:
+        raise too_new(record.folder)
+    return generation
 
 
 def write_generation(record: Record, arrays: Arrays, last_change: int) -> Generation:

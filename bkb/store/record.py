@@ -16,6 +16,7 @@ BANKS_FOLDER = ".bkb"
 
 _APPLICATION_ID = int.from_bytes(b"bkb ")
 _PATIENCE = 60  # seconds to wait for another process's transaction
+_BULK_CACHE = 1 << 16  # KiB
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 
@@ -62,6 +63,10 @@ class Record:
         with self._transaction("BEGIN IMMEDIATE"):
             yield self._connection
 
+    def expect_bulk(self) -> None:
+        """Rows arrive in no order of their keys, so keep more of that index in memory."""
+        self._connection.execute(f"PRAGMA cache_size = -{_BULK_CACHE}")
+
     def erase_deleted_text(self) -> None:
         """Deleted rows are overwritten at once, but the journal has copies until it is emptied."""
         with _explained(self.folder):
@@ -90,7 +95,7 @@ class Record:
             if sql.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
                 raise BkbError(f"{self.folder} holds something other than a bank. Name another.")
             if sql.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
-                raise BkbError(f"A newer bkb made the bank in {self.folder}. Upgrade to use it.")
+                raise too_new(self.folder)
             source, target, root = sql.execute("SELECT * FROM bank").fetchone()
         return source, target, root
 
@@ -171,6 +176,10 @@ def _explained(folder: Path) -> Iterator[None]:
         if not isinstance(error, sqlite3.OperationalError | OSError):
             raise
         raise cannot_write(folder, error) from error
+
+
+def too_new(folder: Path) -> BkbError:
+    return BkbError(f"A newer bkb made the bank in {folder}. Upgrade to use it.")
 
 
 def cannot_write(folder: Path, error: Exception) -> BkbError:

@@ -2,8 +2,9 @@ import shutil
 
 import pytest
 
-from bkb.bank import Bank, Order, Stage
+from bkb.bank import Bank, Order, Place, Stage
 from bkb.errors import BkbError
+from bkb.translate.features import NAMES, weight_vector
 from tests.bank.helpers import (
     LANGUAGES,
     PAIRS,
@@ -64,6 +65,33 @@ def test_a_small_change_extends_the_index_and_keeps_ids(tmp_path):
         assert Stage.LINKING in stages(bank)
 
 
+def test_saving_what_was_confirmed_moves_lines_but_writes_no_index(tmp_path):
+    with built(tmp_path) as bank:
+        bank.confirm("Yes", "Ja", Place(tmp_path / "memory.tmx"))
+        tmx(tmp_path / "memory.tmx", [("Yes", "Ja"), *PAIRS])
+        assert stages(bank) == {Stage.READING}
+        assert bank.match(PAIRS[0][0])[0].example.line == 3
+
+
+def test_a_large_bank_is_tuned_once_and_keeps_its_weights(tmp_path, monkeypatch):
+    def tune(knowledge, progress):
+        progress(1)
+        return weights
+
+    def weights_of(reader):
+        with reader._reading() as direction:
+            return direction.translator.weights.tolist()
+
+    weights = {NAMES[0]: 0.5}
+    monkeypatch.setattr("bkb.learn.tuning.tune", tune)
+    with built(tmp_path) as bank:
+        tmx(tmp_path / "memory.tmx", PAIRS[1:])
+        assert Stage.TUNING not in stages(bank)
+        assert weights_of(bank) == weight_vector(weights).tolist() != weights_of(bank.reversed())
+        tmx(tmp_path / "memory.tmx", PAIRS[20:])
+        assert Stage.TUNING in stages(bank)
+
+
 def test_the_newest_wins_by_date_else_by_when_it_was_first_seen(tmp_path):
     dated = [("Yes", "Ja", 2020), ("Yes", "Jawohl", 2010), ("No", "Nein"), ("No", "Nee")]
     with built(tmp_path, dated + PAIRS) as bank:
@@ -95,14 +123,33 @@ def test_a_confirmation_made_during_a_build_is_kept(tmp_path):
         assert len(pairs_of(bank)) == len(PAIRS) + 4
 
 
-@pytest.mark.parametrize("spoil", [lambda path: path.unlink(), lambda path: write(path, "\0")])
-def test_a_missing_or_unreadable_source_keeps_its_pairs_until_removed(tmp_path, spoil):
-    with built(tmp_path) as bank:
+@pytest.mark.parametrize("is_named", [True, False], ids=["named", "found"])
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda path: path.unlink(),
+        lambda path: path.write_bytes(b""),
+        lambda path: path.write_bytes(bytes(500)),
+        lambda path: path.write_bytes(path.read_bytes()[:500]),
+    ],
+    ids=["missing", "empty", "zeroed", "cut short"],
+)
+def test_a_missing_or_unreadable_source_keeps_its_pairs_until_removed(tmp_path, spoil, is_named):
+    memory = tmx(tmp_path / "memory.tmx", PAIRS)
+    with own_bank(tmp_path) as bank:
+        bank.build(Order([memory] if is_named else []))
         spoil(tmp_path / "memory.tmx")
         (source,) = bank.build().sources
         assert "memory.tmx" in source.problem
         assert pairs_of(bank) == PAIRS
         assert bank.build(Order(remove=[source.path])).removed == [source.path]
+        assert pairs_of(bank) == []
+
+
+def test_a_memory_that_was_emptied_loses_its_pairs(tmp_path):
+    with built(tmp_path) as bank:
+        tmx(tmp_path / "memory.tmx", [])
+        assert not bank.build().sources[0].problem
         assert pairs_of(bank) == []
 
 

@@ -79,6 +79,12 @@ def test_a_found_file_that_goes_missing_keeps_its_pairs_unless_excluded(tmp_path
         assert (bank.build().removed, pairs_of(bank)) == ([catalog], [])
 
 
+def test_naming_only_a_glossary_leaves_discovery_on(tmp_path):
+    po(tmp_path / "de.po", YES)
+    words = write(tmp_path / "words.tsv", "list\tListe\n")
+    assert found(tmp_path, glossaries=[words]) == ["de.po", "words.tsv"]
+
+
 def test_naming_a_file_first_turns_discovery_off(tmp_path):
     one, _ = po(tmp_path / "a/de.po", YES), po(tmp_path / "b/de.po", YES)
     assert found(tmp_path, add=[one]) == found(tmp_path) == ["a/de.po"]

@@ -31,10 +31,14 @@ def test_another_programs_database_is_left_alone(tmp_path):
     check_refused(tmp_path, "something other than a bank")
 
 
-def test_a_bank_from_a_newer_version_is_left_alone(tmp_path):
-    Bank.create(tmp_path, LANGUAGES).close()
-    with closing(sqlite3.connect(tmp_path / "record.sqlite")) as sql:
-        sql.execute("PRAGMA user_version = 1000")
+@pytest.mark.parametrize(
+    "upgrade", ["PRAGMA user_version = 1000", "UPDATE generation SET format = 1000"]
+)
+def test_a_bank_from_a_newer_version_is_left_alone(tmp_path, upgrade):
+    with Bank.create(tmp_path, LANGUAGES) as bank:
+        bank.build()
+    with closing(sqlite3.connect(tmp_path / "record.sqlite", isolation_level=None)) as sql:
+        sql.execute(upgrade)
     check_refused(tmp_path, "newer")
 
 
