@@ -40,7 +40,9 @@ INSTANCE = np.dtype(
     [
         ("pattern", np.int64),  # the same for all trials of one source pattern
         ("key", np.int64),  # the same for all instances of one rule; 0 for a mere trial
-        *((name, np.int32) for name in ("start", "end", "slot_start", "slot_end")),  # in the segment
+        *(
+            (name, np.int32) for name in ("start", "end", "slot_start", "slot_end")
+        ),  # in the segment
         *((name, np.int32) for name in ("example", "head_shift", "tail_from", "tail_shift")),
         *((name, np.int32) for name in ("low", "high", "hole_low", "hole_high")),  # in the target
         *((name, np.int32) for name in ("entering", "leaving", "context", "unlinked")),
@@ -179,7 +181,9 @@ def _read_open(job: Job, seen: _Occurrence, head: Span, direction: int) -> None:
     corpus, starts = job.corpus, job.corpus.source.starts
     if (seen.end == len(job.words)) if direction > 0 else (seen.start == 0):
         return
-    room = starts[seen.example + 1] - starts[seen.example] - 1 - head[1] if direction > 0 else head[0]
+    room = (
+        starts[seen.example + 1] - starts[seen.example] - 1 - head[1] if direction > 0 else head[0]
+    )
     for size in range(1, min(room, LONGEST_SLOT) + 1):
         gap = (head[1], head[1] + size) if direction > 0 else (head[0] - size, head[0])
         source = (min(gap[0], head[0]), max(gap[1], head[1]))
@@ -240,7 +244,10 @@ def _add(
     new["key"], new["weight"], new["times"] = 0, seen.weight, seen.times
     if not target[1]:
         return
-    new["start"], new["end"] = OPEN if slot[0] == OPEN else seen.start, OPEN if slot[1] == OPEN else end
+    new["start"], new["end"] = (
+        OPEN if slot[0] == OPEN else seen.start,
+        OPEN if slot[1] == OPEN else end,
+    )
     new["slot_start"], new["slot_end"] = slot
     new["example"], new["head_shift"] = seen.example, seen.start - seen.at
     new["tail_from"], new["tail_shift"] = gap[1] if has_tail else source[1], slot[1] - gap[1]

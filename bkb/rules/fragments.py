@@ -42,16 +42,22 @@ def fragment_rules(segment: Segment) -> RuleTable:
     rules["start"], rules["end"] = best["start"], best["end"]
     rules["slot_count"] = best["hole_high"] > 0
     rules["slots"][:, 0, 0], rules["slots"][:, 0, 1] = best["slot_start"], best["slot_end"]
-    rules["examples"] = np.where(tallies["best"] < 0, NOWHERE, instances["example"][tallies["best"]])
+    rules["examples"] = np.where(
+        tallies["best"] < 0, NOWHERE, instances["example"][tallies["best"]]
+    )
     rules["entering"], rules["leaving"] = tallies["entering"], tallies["leaving"]
-    sizes = best["high"] - best["low"] - (best["hole_high"] - best["hole_low"]) + rules["slot_count"]
+    sizes = (
+        best["high"] - best["low"] - (best["hole_high"] - best["hole_low"]) + rules["slot_count"]
+    )
     table = RuleTable(rules, np.empty(sizes.sum(), SYMBOL))
     target_counts = _write_targets(corpus, segment.copies, best, table)
 
     trusted = 1 - _DISCOUNT / tallies["sightings"]
     features = rules["features"]
     features[:, Feature.FORWARD] = np.log(trusted * tallies["weight"] / trials[tallies["pattern"]])
-    features[:, Feature.BACKWARD] = np.log(trusted * np.minimum(tallies["times"] / target_counts, 1))
+    features[:, Feature.BACKWARD] = np.log(
+        trusted * np.minimum(tallies["times"] / target_counts, 1)
+    )
     features[:, Feature.RARITY] = 1 / tallies["sightings"]
     words = rules["last"] - rules["first"] - rules["slot_count"]
     features[:, Feature.SIMILARITY] = overlap[best["example"]] * words

@@ -29,16 +29,21 @@ def repair_rules(segment: Segment) -> Iterator[Rule]:
     for example, similarity in zip(*closest, strict=False):
         if similarity < _LEAST_SIMILARITY or view.standings[example] == Standing.TERM:
             continue
-        if target := _repaired(segment, example):
-            words = [symbol for symbol in target if isinstance(symbol, Word)]
-            features = {
-                Feature.FORWARD: log(similarity),
-                Feature.SIMILARITY: similarity * len(words),
-                Feature.RECENCY: recency(view, example),
-                Feature.INSERTED: sum(word.source == NOWHERE for word in words),
-            }
-            if words:
-                yield Rule(RuleKind.REPAIR, 0, len(segment), tuple(target), (example,), features)
+        if rule := repair_rule(segment, example, similarity):
+            yield rule
+
+
+def repair_rule(segment: Segment, example: int, similarity: float) -> Rule | None:
+    target = _repaired(segment, example) or []
+    if not (words := [symbol for symbol in target if isinstance(symbol, Word)]):
+        return None
+    features = {
+        Feature.FORWARD: log(similarity),
+        Feature.SIMILARITY: similarity * len(words),
+        Feature.RECENCY: recency(segment.corpus.view, example),
+        Feature.INSERTED: sum(word.source == NOWHERE for word in words),
+    }
+    return Rule(RuleKind.REPAIR, 0, len(segment), tuple(target), (example,), features)
 
 
 def _repaired(segment: Segment, example: int) -> list[Word | Slot] | None:

@@ -60,7 +60,9 @@ def pack(rules: Iterable[Rule]) -> RuleTable:
         padded_slots = slots + [Slot(0, 0)] * (MAX_SLOTS - len(slots))
         examples = (*rule.examples, *[NOWHERE] * MAX_EXAMPLES)[:MAX_EXAMPLES]
         features = [rule.features.get(feature, 0) for feature in range(len(Feature))]  # type: ignore[call-overload]
-        rows.append((*span, len(slots), padded_slots, first, len(symbols), examples, features, 0, 0))
+        rows.append(
+            (*span, len(slots), padded_slots, first, len(symbols), examples, features, 0, 0)
+        )
     return RuleTable(np.array(rows, RULE), np.array(symbols, SYMBOL))
 
 

@@ -37,7 +37,10 @@ def enforce_terms(segment: Segment, table: RuleTable) -> RuleTable:
     """
     wanted: dict[tuple[int, int], list[list[int]]] = defaultdict(list)
     for rule in table.rules[table.rules["kind"] == KINDS.index(RuleKind.TERM)]:
-        span, words = (rule["start"], rule["end"]), table.symbols["number"][rule["first"] : rule["last"]]
+        span, words = (
+            (rule["start"], rule["end"]),
+            table.symbols["number"][rule["first"] : rule["last"]],
+        )
         is_clear = all(span == other or span[0] >= other[1] for other in wanted)
         if is_clear and _can_be_used(segment, span, words.tolist()):
             wanted[span].append(words.tolist())

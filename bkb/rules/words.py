@@ -22,7 +22,9 @@ _LEAST_BACKWARD = 0.01
 def copy_rules(segment: Segment) -> Iterator[Rule]:
     """Each token as it stands. Only a word or a sign pays for that, a well-known one the most."""
     view, words = segment.corpus.view, segment.query.words.tolist()
-    for index, (token, copy) in enumerate(zip(segment.tokens, segment.copies.tolist(), strict=True)):
+    for index, (token, copy) in enumerate(
+        zip(segment.tokens, segment.copies.tolist(), strict=True)
+    ):
         chance = 1.0
         if not token.kind.is_placeable:
             copied, seen = (linked_count(view, words[index], each) for each in (copy, ANY))
@@ -59,7 +61,9 @@ def _through_stem(segment: Segment, index: int) -> Iterator[Rule]:
             Feature.RARITY: min(1 / (share * found.occurrences), 1),
         }
         example = int(view.target.owners[place])
-        yield Rule(RuleKind.WORD, index, index + 1, (Word(word, index, place),), (example,), features)
+        yield Rule(
+            RuleKind.WORD, index, index + 1, (Word(word, index, place),), (example,), features
+        )
 
 
 def _copy_prior(text: str, index: int) -> float:
