@@ -50,6 +50,12 @@ class Dialect:
     def cells(self, row: str) -> list[Cell]:
         cells: list[Cell] = []
         position = len(BOM) if row.startswith(BOM) else 0
+        if '"' not in row and not self.is_spaced:  # nearly every row, and twice as quick
+            for text in row[position:].rstrip("\r\n").split(self.delimiter):
+                stop = position + len(text)
+                cells.append(Cell(position, stop, Passage(text, position, stop)))
+                position = stop + 1
+            return cells
         while found := self._cell.match(row, position):
             cells.append(Cell(position, found.end(), self._value(row, found)))
             position = found.end() + 1
@@ -121,6 +127,7 @@ class TableSyntax(Syntax[int]):
     layout: Layout
 
     reach = MAX_CELL_LINES
+    no_target = "without a target cell; check the separator"
 
     def first_scope(self) -> int:
         return self.layout.first_row
@@ -174,7 +181,7 @@ class TableSyntax(Syntax[int]):
 
     def _fault(self, cells: list[Cell]) -> str:
         width = self.layout.width
-        if width and any(cell.value.text.strip() for cell in cells[width:]):
+        if width and len(cells) > width and any(cell.value.text.strip() for cell in cells[width:]):
             return "more cells than the header has; put text with a separator in quotes"
         if self.dialect.quotes_freely and any(_is_unclosed(cell) for cell in cells):
             return "a quote is not closed"

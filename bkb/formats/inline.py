@@ -54,10 +54,19 @@ def is_plain(raw: str) -> bool:
     return not _SPECIAL.search(raw)
 
 
+def original_data(text: str, unit: Element) -> dict[str, str]:
+    """The markup that an XLIFF 2 unit keeps apart from its codes, by the id that they refer to."""
+    holder = unit.child("originalData")
+    if holder is None:
+        return {}
+    return {data.attributes().get("id", ""): _native(text, data) for data in holder.children}
+
+
 class InlineReader:
     """Reads one source and then its target, giving a code the same marker in both."""
 
-    def __init__(self) -> None:
+    def __init__(self, data: dict[str, str] | None = None) -> None:
+        self._data = data or {}
         self.is_ill_formed = False
         self.dropped_characters = False
         self._numbers: dict[tuple[object, ...], int] = {}
@@ -123,10 +132,12 @@ class InlineReader:
         elif element.name in _ROLES or element.is_self_closed:
             yield element.start, element.stop, self._code(text, element, attributes)
         else:
-            code = Code(attributes.get("equivStart", ""), _type(attributes))
+            code = Code(self._referred(attributes, "Start"), _type(attributes))
             number = self._number(Role.OPENING, attributes, code)
             opening = self._marker(number, Role.OPENING, code)
-            closing = self._marker(number, Role.CLOSING, Code(attributes.get("equivEnd", ""), ""))
+            closing = self._marker(
+                number, Role.CLOSING, Code(self._referred(attributes, "End"), "")
+            )
             yield from self._wrapper(text, element, opening, closing)
 
     def _wrapper(
@@ -139,8 +150,7 @@ class InlineReader:
 
     def _code(self, text: str, element: Element, attributes: dict[str, str]) -> str:
         role = _POSITIONS.get(attributes.get("pos", ""), _ROLES.get(element.name, Role.STANDALONE))
-        native = _native(text[element.inner_start : element.inner_stop])
-        code = Code(native or _first(attributes, "equiv-text", "equiv") or "", _type(attributes))
+        code = Code(_native(text, element) or self._referred(attributes), _type(attributes))
         link = _first(attributes, "i", "rid", "startRef", "id")
         is_paired = element.name != "it"
         if is_paired and role is Role.CLOSING and link in self._open:
@@ -149,6 +159,11 @@ class InlineReader:
         if is_paired and role is Role.OPENING:
             self._open[link] = number
         return self._marker(number, role, code)
+
+    def _referred(self, attributes: dict[str, str], end: str = "") -> str:
+        """The markup that a code refers to, or else the text that it gives as its equivalent."""
+        data = self._data.get(attributes.get(f"dataRef{end}", ""))
+        return data or _first(attributes, "equiv-text", f"equiv{end}") or ""
 
     def _number(self, role: Role, attributes: dict[str, str], code: Code) -> int:
         """Codes correspond by their id, or else by their markup; equal ones do so in order."""
@@ -187,7 +202,8 @@ def tags_in(text: str, passage: Passage) -> dict[str, str]:
     }
 
 
-def _native(raw: str) -> str:
+def _native(text: str, element: Element) -> str:
+    raw = text[element.inner_start : element.inner_stop]
     if raw.startswith(_CDATA_START):
         return raw.removeprefix(_CDATA_START).removesuffix(_CDATA_END)
     return markup.unescape(markup.without_tags(raw))

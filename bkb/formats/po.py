@@ -11,7 +11,14 @@ from bkb.formats.fitness import MERGE_CONFLICT, state_of
 from bkb.formats.lines import BOM, line_end_of
 from bkb.formats.locales import language_in_path, language_or_none
 from bkb.formats.plurals import PluralForms, read_plural_forms
-from bkb.formats.segments import Passage, Plural, Segment, missing_passage, read_passage
+from bkb.formats.segments import (
+    Passage,
+    Plural,
+    Segment,
+    missing_passage,
+    read_passage,
+    unreadable_segment,
+)
 from bkb.formats.syntax import HEAD_ENTRIES, Entry, Syntax, confirms_the_rest
 from bkb.formats.units import Declared
 from bkb.text.codes import without_codes
@@ -30,9 +37,10 @@ _MORE_FIELDS = (
     rf'(?:(?:\s*+(?=msgstr|msgid_plural|")|{_INDENT}(?![#\r\n]|msgid\b|msgctxt)){_LINE})*+'
 )
 _ENTRY = re.compile(
-    rf"(?=[\s\S])(?:(?!{_INDENT}(?:msgid\b|msgctxt|#~)){_LINE})*+"
+    rf"(?=[\s\S])(?:(?!{_INDENT}(?:msgid|msgctxt|msgstr|#~)){_LINE})*+"
     rf"(?:(?:{_INDENT}#~{_LINE})++"
-    rf"|(?:{_INDENT}msgctxt{_LINE}?{_MORE_FIELDS})?(?:{_INDENT}msgid\b{_LINE}?{_MORE_FIELDS})?)"
+    rf"|(?:{_INDENT}msgctxt{_LINE}?{_MORE_FIELDS})?"
+    rf"(?:{_INDENT}msg(?:id|str){_LINE}?{_MORE_FIELDS})?)"
 )
 _FIELD = re.compile(
     rf"{_START}[ \t]*+(msgctxt|msgid_plural|msgid|msgstr)(?:\[(\d{{1,2}})\])?\s*+"
@@ -97,19 +105,23 @@ class PoSyntax(Syntax[None]):
     def read(self, text: str, scope: None) -> Entry[None]:
         fields, is_well_formed = read_fields(text)
         values = {field.keyword: field.value for field in fields}
-        if "msgid" not in values or not values["msgid"].text:
+        if fields and "msgid" not in values:
+            return Entry(text, [unreadable_segment(fields[0].value.start, MALFORMED)], None, None)
+        if not fields or not values["msgid"].text:
             return Entry(text, (), None, None)
         targets = [(field.form, field.value) for field in fields if field.keyword == "msgstr"]
         context = values["msgctxt"].text if "msgctxt" in values else ""
         is_fuzzy = "fuzzy" in text and any(_FUZZY.search(flags) for flags in _FLAGS.findall(text))
-        fault = "" if is_well_formed and targets else MALFORMED
-        singular, for_one_number = self.header.plural_forms
+        many = values.get("msgid_plural")
+        forms = list(range(len(targets) if many and targets else 1))
+        fault = "" if is_well_formed and [form for form, _ in targets] == forms else MALFORMED
+        singular, for_many_numbers = self.header.plural_forms
         segments = []
         for form, target in targets or [(0, missing_passage(fields[-1].stop))]:
             source, plural = values["msgid"], None
-            if "msgid_plural" in values:
-                source = source if form == singular else values["msgid_plural"]
-                plural = Plural(form, len(targets), form in for_one_number)
+            if many:
+                source = source if form == singular else many
+                plural = Plural(form, many.text, form not in for_many_numbers)
             state = state_of(source.text, target.text, is_fuzzy, self.header.languages)
             own_fault = MERGE_CONFLICT if _MSGCAT_CONFLICT in target.text else fault
             segments.append(Segment(source, target, state, context, plural, own_fault))
@@ -146,14 +158,17 @@ def read_fields(text: str) -> tuple[list[Field], bool]:
     is_well_formed = True
     for found in _FIELD.finditer(text):
         keyword, form, raw = found.groups()
-        raw = raw.rstrip(" \t") if raw.rstrip(" \t").endswith('"') else raw
         start = found.start(3)
-        stop = start + len(raw)
-        if not _WELL_FORMED.fullmatch(raw) or (
-            fields and text[fields[-1].stop : found.start()].strip()
-        ):
+        if fields and text[fields[-1].stop : found.start()].strip():
             is_well_formed = False
-        value = read_passage(text, start, stop - raw.endswith('"'), _ESCAPE, _meaning)
+        if raw.find('"') == len(raw) - 1 >= 0 and "\\" not in raw:  # as most are: nothing to decode
+            stop = start + len(raw)
+            value = Passage(raw[:-1], start, stop - 1)
+        else:
+            raw = raw.rstrip(" \t") if raw.rstrip(" \t").endswith('"') else raw
+            stop = start + len(raw)
+            is_well_formed &= bool(_WELL_FORMED.fullmatch(raw))
+            value = read_passage(text, start, stop - raw.endswith('"'), _ESCAPE, _meaning)
         fields.append(Field(keyword, int(form or 0), value, stop))
     return fields, is_well_formed and not (fields and text[fields[-1].stop :].strip())
 

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime
 
 from bkb.formats.lines import BOM, line_end_of
-from bkb.formats.plurals import form_count, plural_rule
+from bkb.formats.plurals import plural_rule
 from bkb.formats.po import quote, read_fields, split_entries, without_fuzzy
 from bkb.text.languages import Language
 
@@ -19,9 +19,8 @@ def catalog_from_template(template: str, language: Language) -> str:
     if len(fields) < 2 or fields[0].value.text:
         entries[:0] = [f'msgid ""{line_end}msgstr ""{line_end}{line_end}']
     header = _filled_header(entries[0], language, line_end)
-    return header + "".join(
-        _with_forms(entry, form_count(language), line_end) for entry in entries[1:]
-    )
+    forms = plural_rule(language).forms
+    return header + "".join(_with_forms(entry, forms, line_end) for entry in entries[1:])
 
 
 def _filled_header(entry: str, language: Language, line_end: str) -> str:
@@ -34,7 +33,7 @@ def _filled_header(entry: str, language: Language, line_end: str) -> str:
         "MIME-Version": "1.0",
         "Content-Type": "text/plain; charset=UTF-8",
         "Content-Transfer-Encoding": "8bit",
-        "Plural-Forms": plural_rule(language),
+        "Plural-Forms": str(plural_rule(language)),
     }
     header = quote("".join(f"{name}: {value}\n" for name, value in values.items()), line_end)
     return without_fuzzy(entry[: field.value.start - 1] + header + entry[field.stop :])

@@ -129,7 +129,7 @@ class Prose:
         head = self.text[start:offset].rstrip()
         if len(head) == offset - start or not has_words(head):
             return self
-        halves = [(start, start + len(head), opening), (offset, stop, Opening.NONE)]
+        halves = np.array([(start, start + len(head), opening), (offset, stop, Opening.NONE)])
         rows = [self.table[:sentence], halves, self.table[sentence + 1 :]]
         return replace(self, table=np.concatenate(rows))
 

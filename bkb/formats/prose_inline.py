@@ -6,6 +6,7 @@ or hold only one end of an emphasis.
 
 import json
 from collections.abc import Iterator, Mapping
+from operator import attrgetter
 from typing import NamedTuple
 
 import regex
@@ -153,7 +154,7 @@ def _markers(markup: list[_Markup], source: Inline | None) -> list[tuple[str, ..
     """Each piece gets the markers of the source's that is spelt alike, or else is of its kind."""
     originals = source.markup if source else []
     numbers: dict[int, int] = {}
-    for likeness in (lambda found: found.spellings), (lambda found: found.family):
+    for likeness in attrgetter("spellings"), attrgetter("family"):
         free: dict[object, list[int]] = {}
         for number in sorted(set(range(len(originals))) - set(numbers.values()), reverse=True):
             free.setdefault(likeness(originals[number]), []).append(number)

@@ -20,7 +20,7 @@ from bkb.formats.units import Declared, Glossary, Kind, Reading, Unit
 from bkb.text.codes import without_codes
 from bkb.text.languages import LanguagePair
 
-_XLIFF = {".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"}
+_XLIFF = {".xlf", ".xliff", ".sdlxliff", ".mqxliff"}
 _OMEGAT = {".tab", ".utf8"}
 _SPREADSHEETS = {".xlsx", ".xlsm", ".xls", ".ods"}
 _DOCUMENTS = {".po", ".csv", ".tsv", *_XLIFF}

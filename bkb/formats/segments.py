@@ -85,7 +85,7 @@ class Passage(NamedTuple):
 
 class Plural(NamedTuple):
     form: int  # the N of msgstr[N]
-    forms: int
+    source: str  # msgid_plural
     # A form for a single number, as Arabic has for 0, 1 and 2, may leave the number out.
     is_for_one_number: bool
 
@@ -135,3 +135,8 @@ def build_passage(
 
 def missing_passage(offset: int) -> Passage:
     return Passage("", offset, offset, exists=False)
+
+
+def unreadable_segment(offset: int, fault: str) -> Segment:
+    """Stands for a unit too damaged to have a source, so that it is reported and never edited."""
+    return Segment(missing_passage(offset), missing_passage(offset), State.LOCKED, fault=fault)

@@ -12,9 +12,10 @@ from bkb.formats.lines import count_line_ends
 from bkb.formats.locales import Direction, direction, other_languages
 from bkb.formats.segments import Segment, State
 from bkb.formats.syntax import HEAD_ENTRIES, Syntax
-from bkb.formats.units import Declared, Reading, Skipped, Unit
+from bkb.formats.units import Declared, Notice, Reading, Skipped, Unit
 from bkb.text.languages import LanguagePair
 
+BREAKS_OFF = "The file breaks off after this unit. Export it again."
 HEAD_CHARACTERS = 1 << 16
 _CHUNK_CHARACTERS = 1 << 20
 _CONFLICT_START = "<<<<<<< "
@@ -30,7 +31,7 @@ def read_segments(
     syntax = syntax_for(file.read(_CHUNK_CHARACTERS))
     file.seek(0)
     scope = syntax.first_scope()
-    declared, way = None, None
+    declared, way, text, line = None, None, "", 1
     for text, line, is_conflicted in stream_entries(file, syntax.split, syntax.reach):
         _, segments, _, scope = syntax.read(text, scope)
         if segments and syntax.languages(scope) is not declared:
@@ -40,12 +41,14 @@ def read_segments(
             own_line = line + count_line_ends(text[: segment.source.start])
             if way is None:
                 yield Skipped(own_line, other_languages(syntax.languages(scope)))
-            elif reason := MERGE_CONFLICT if is_conflicted else _flaw(segment):
+            elif reason := MERGE_CONFLICT if is_conflicted else _flaw(segment, syntax):
                 yield Skipped(own_line, reason)
             else:
                 source, target = segment.source.text, segment.target.text
                 unit = Unit(source, target, own_line, segment.context, segment.date, segment.codes)
                 yield unit if way is Direction.FORWARD else unit.reversed()
+    if text and not syntax.can_end_with(text):
+        yield Notice(line, BREAKS_OFF)
 
 
 def read_languages(file: TextIOBase, syntax_for: Callable[[str], Syntax[Any]]) -> Declared:
@@ -96,8 +99,10 @@ def _follow_conflict(text: str, is_inside: bool) -> tuple[bool, bool]:
     return is_conflicted or (is_inside and bool(text[done:].strip())), is_inside
 
 
-def _flaw(segment: Segment) -> str | None:
+def _flaw(segment: Segment, syntax: Syntax[Any]) -> str | None:
     if segment.state is State.TRANSLATED or segment.fault:
         return segment.fault
+    if segment.state is State.OPEN and not segment.target.exists:
+        return syntax.no_target
     is_copy = segment.state is State.DRAFT and segment.source.text == segment.target.text
     return COPIED if is_copy else REASONS[segment.state]

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from bkb.formats.document import Status
+from bkb.formats.fitness import UNTRANSLATED
 from bkb.formats.segments import Segment
 from bkb.formats.units import Declared
 
@@ -31,6 +32,8 @@ class Syntax(ABC, Generic[Scope]):
 
     # How many entries away an edit can move the border between two entries.
     reach: ClassVar[int] = 1
+    # Why a segment with no place for a target gives no pair.
+    no_target: ClassVar[str] = UNTRANSLATED
 
     @abstractmethod
     def first_scope(self) -> Scope: ...
@@ -56,6 +59,10 @@ class Syntax(ABC, Generic[Scope]):
     @abstractmethod
     def with_status(self, entry: Entry[Scope], number: int, status: Status) -> str:
         """The entry's text with another status, as far as the format can say it."""
+
+    def can_end_with(self, text: str) -> bool:
+        """Whether a file whose last entry is `text` is whole, as far as the format can say."""
+        return True
 
     def read_all(self, texts: Iterable[str], scope: Scope) -> Iterator[Entry[Scope]]:
         for text in texts:

@@ -5,7 +5,7 @@ that holds tags is parsed into elements.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from bkb.formats.units import Declared, Kind, Notice, Reading, Skipped, Unit
 from bkb.formats.xml_units import read_xml_head, read_xml_units
 from bkb.text.languages import LanguagePair
 
-CONTEXT_PROPERTY = "x-bkb-context"
+CONTEXT_PROPERTY = "x-context"  # not Trados's x-Context, which holds hashes of the neighbours
 KIND_PROPERTY = "x-bkb-kind"
 
 _BORDERS = markup.border_pattern("tu")
@@ -28,7 +28,11 @@ _VARIANT = re.compile(
 )
 _SEGMENT = re.compile(r"<seg(?:\s[^<>]*+)?(?<!/)>")
 _BARE_TEXT = re.compile(r"<tuv[^<>]*+>\s*+[^<\s]")
-_PROPERTY = re.compile(rf"<prop({markup.ATTRIBUTES})>([^<]*+)")
+_LEVEL_PROPERTY = "x-ConfirmationLevel"
+_PROPERTY = re.compile(
+    r"""<prop(?=\s)[^<>]*?\btype\s*=\s*["']"""
+    rf"""({CONTEXT_PROPERTY}|{KIND_PROPERTY}|{_LEVEL_PROPERTY})["'][^<>]*+>([^<]*+)"""
+)
 _SOURCE_LANGUAGE = re.compile(r"""\ssrclang\s*=\s*["']([^"'<]*)""")
 _MACHINE = "MT!"  # the author that CAT tools give to machine translation
 _UNCONFIRMED_LEVELS = ("Draft", "Rejected")  # as Trados exports them
@@ -92,15 +96,11 @@ def _segment(variant: str) -> str:
 def _described(unit: Unit, text: str, target_attributes: str) -> Unit | Skipped:
     """The unit with what its attributes and properties say of it."""
     attributes = markup.read_attributes(text[: text.find(">")] + target_attributes)
-    properties = dict(_properties(text))
+    properties = dict(_PROPERTY.findall(text))
     is_machine = attributes.get("changeid", attributes.get("creationid")) == _MACHINE
-    if is_machine or properties.get("x-ConfirmationLevel", "").startswith(_UNCONFIRMED_LEVELS):
+    if is_machine or properties.get(_LEVEL_PROPERTY, "").startswith(_UNCONFIRMED_LEVELS):
         return Skipped(unit.line, UNCONFIRMED)
     date = read_date(attributes.get("changedate")) or read_date(attributes.get("creationdate"))
     kind = Kind.TERM if properties.get(KIND_PROPERTY) == Kind.TERM else Kind.EXAMPLE
-    return unit._replace(context=properties.get(CONTEXT_PROPERTY, ""), date=date, kind=kind)
-
-
-def _properties(text: str) -> Iterator[tuple[str, str]]:
-    for attributes, value in _PROPERTY.findall(text):
-        yield markup.read_attributes(attributes).get("type", ""), markup.unescape(value)
+    context = markup.unescape(properties.get(CONTEXT_PROPERTY, ""))
+    return Unit(unit.source, unit.target, unit.line, context, date, unit.codes, kind)

@@ -9,11 +9,11 @@ from bkb.errors import BkbError
 from bkb.formats import markup, xliff_status
 from bkb.formats.document import Status
 from bkb.formats.fitness import expects_changes, is_blank
-from bkb.formats.inline import InlineReader, spell, spell_at, tags_in
+from bkb.formats.inline import InlineReader, original_data, spell, spell_at, tags_in
 from bkb.formats.limits import MAX_XML_DEPTH, TOO_DEEP
 from bkb.formats.lines import line_end_of
 from bkb.formats.locales import language_or_none
-from bkb.formats.segments import Segment, State, missing_passage
+from bkb.formats.segments import Segment, State, missing_passage, unreadable_segment
 from bkb.formats.syntax import Entry, Syntax, confirms_the_rest
 from bkb.formats.units import Declared
 from bkb.formats.xliff_slots import Slot, find_slots, with_target_element
@@ -24,6 +24,7 @@ _BORDERS = markup.border_pattern(
     rf"{_PREFIX}(?:trans-unit|unit|group|file|header|body|xliff)|/{_PREFIX}group"
 )
 _UNIT = re.compile(rf"<{_PREFIX}(?:trans-)?unit\b")
+_END = re.compile(rf"</{_PREFIX}xliff\b")
 _GROUP_END = re.compile(rf"</{_PREFIX}group\b")
 
 
@@ -55,9 +56,11 @@ class XliffSyntax(Syntax[Scope]):
         try:
             segments = [segment for _, segment in _read_unit(text, scope)]
         except markup.TooDeepError:
-            nothing = missing_passage(0)
-            segments = [Segment(nothing, nothing, State.LOCKED, fault=TOO_DEEP)]
+            segments = [unreadable_segment(0, TOO_DEEP)]
         return Entry(text, segments, scope, scope)
+
+    def can_end_with(self, text: str) -> bool:
+        return bool(_END.search(text))
 
     def escape(self, entry: Entry[Scope], number: int, offset: int, text: str) -> str:
         spelt = spell(text, _tags(entry, number), line_end_of(entry.text))
@@ -116,17 +119,22 @@ def _read_unit(text: str, scope: Scope) -> list[tuple[Slot, Segment]]:
     root = markup.parse(text)
     # Where the unit's own tag is half-typed, its children are the root's.
     unit = root.children[0] if root.children and root.children[0].start == 0 else root
-    attributes = unit.attributes()
-    pairs = ((slot, _segment(text, slot, attributes, scope)) for slot in find_slots(text, unit))
-    return [(slot, segment) for slot, segment in pairs if not is_blank(segment.source.text)]
+    attributes, data = unit.attributes(), original_data(text, unit)
+    return [
+        (slot, segment)
+        for slot in find_slots(text, unit)
+        if not is_blank((segment := _segment(text, slot, attributes, data, scope)).source.text)
+    ]
 
 
 def _slot(text: str, scope: Scope, number: int) -> Slot:
     return _read_unit(text, scope)[number][0]
 
 
-def _segment(text: str, slot: Slot, unit: dict[str, str], scope: Scope) -> Segment:
-    reader = InlineReader()
+def _segment(
+    text: str, slot: Slot, unit: dict[str, str], data: dict[str, str], scope: Scope
+) -> Segment:
+    reader = InlineReader(data)
     source = reader.read(text, slot.source)
     target = missing_passage(slot.target.start if slot.target else slot.source.stop)
     if slot.target and not slot.target.is_self_closed:

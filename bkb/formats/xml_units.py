@@ -9,10 +9,8 @@ from bkb.formats import markup
 from bkb.formats.files import encoding_of, open_text
 from bkb.formats.fitness import MERGE_CONFLICT
 from bkb.formats.limits import TOO_DEEP
-from bkb.formats.streaming import HEAD_CHARACTERS, stream_entries
+from bkb.formats.streaming import BREAKS_OFF, HEAD_CHARACTERS, stream_entries
 from bkb.formats.units import Notice, Reading, Skipped
-
-BREAKS_OFF = "The file breaks off after this unit. Export it again."
 
 
 def read_xml_units(

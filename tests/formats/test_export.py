@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from bkb.formats import Kind, Unit, write_tmx, write_tsv
-from tests.formats.helpers import EN_DE, read, tmx, tu
+from tests.formats.helpers import EN_DE, read, tmx, tu, xliff
 
 CHARACTERS = "aé😀 \"'<>&=-,;]"
 TEXTS = (st.text(CHARACTERS + "\t", max_size=8) | st.text(CHARACTERS + "\n", max_size=8)).map(
@@ -66,3 +66,13 @@ def test_inline_codes_keep_each_sides_markup(tmp_path):
     assert f'"en"><seg>{source}</seg>' in written(write_tmx, [unit])
     assert f'"de"><seg>{target}</seg>' in written(write_tmx, [unit])
     assert f'"en"><seg>{target}</seg>' in written(write_tmx, [unit.reversed()])
+
+
+def test_markup_that_xliff_2_keeps_apart_is_exported(tmp_path):
+    data = "".join(f'<data id="{name}">[{name}]</data>' for name in "ocp")
+    content = '<pc id="1" dataRefStart="o" dataRefEnd="c">{}</pc><ph id="2" dataRef="p"/>'
+    segment = f"<source>{content.format('a')}</source><target>{content.format('b')}</target>"
+    text = xliff(f"<unit><originalData>{data}</originalData><segment>{segment}</segment></unit>")
+    exported = etree.fromstring(written(write_tmx, read(tmp_path / "a.xlf", text)).encode())
+    texts = ["".join(seg.itertext()) for seg in exported.iter("seg")]
+    assert texts == ["[o]a[c][p]", "[o]b[c][p]"]

@@ -46,9 +46,9 @@ def test_the_form_for_one_translates_the_singular(path):
     text = catalog(PLURAL + 'msgstr[2] "C"\n', plural_forms=rule)
     assert pairs(read(path, text)) == [("%d files", "A"), ("%d file", "B"), ("%d files", "C")]
     assert [tuple(segment.plural) for segment in open_document(PO, text)] == [
-        (0, 3, True),
-        (1, 3, True),
-        (2, 3, False),
+        (0, "%d files", True),
+        (1, "%d files", True),
+        (2, "%d files", False),
     ]
 
 
@@ -61,6 +61,11 @@ def test_the_form_for_one_translates_the_singular(path):
         'msgid "a"\nmsgstr "b\n',
         'msgid "a"\nmsgstr "say "b""\n',
         'msgid "a"\nmsgs\n',
+        'msgd "a"\nmsgstr "b"\n',
+        '#: a.c\nmsgstr "b"\n',
+        'msgid "a"\nmsgstr "b"\nmsgstr "c"\n',
+        'msgid "a"\nmsgstr[0] "b"\nmsgstr[1] "c"\n',
+        'msgid "a"\nmsgid_plural "b"\nmsgstr[1] "c"\n',
         'msgid "a"\nmsgstr "#-#-#-#-#  de.po  #-#-#-#-#\\nb"\n',
         'msgid "a"\n<<<<<<< HEAD\nmsgstr "b"\n=======\nmsgstr "c"\n>>>>>>> x\n',
         '<<<<<<< HEAD\nmsgid "a"\nmsgstr "b"\n\nmsgid "c"\nmsgstr "d"\n\n=======\n>>>>>>> x\n',
@@ -69,6 +74,10 @@ def test_the_form_for_one_translates_the_singular(path):
 )
 def test_an_unfit_entry_costs_only_itself(path, unfit):
     assert pairs(read(path, catalog(f"{GOOD}\n{unfit}\n{GOOD}"))) == [("Open", "Öffnen")] * 2
+
+
+def test_an_entry_that_lost_its_source_is_reported(path):
+    assert [line for line, _ in skipped(read(path, catalog('msgd "a"\nmsgstr "b"\n')))] == [8]
 
 
 def test_a_regional_variant_may_keep_a_sentence(path):
@@ -156,7 +165,7 @@ def test_a_plural_stays_fuzzy_until_its_last_form_is_confirmed():
     assert changed(PO, text, 1, status=Status.CONFIRMED) == PLURAL
 
 
-@pytest.mark.parametrize(("code", "forms"), [("ms", 1), ("de", 2), ("pt-BR", 2), ("ar", 6)])
+@pytest.mark.parametrize(("code", "forms"), [("ms", 1), ("tlh", 2), ("pt-BR", 2), ("ar", 6)])
 @pytest.mark.parametrize("template", [f"#, fuzzy\n{TEMPLATE}", TEMPLATE.partition("\n\n")[2]])
 def test_a_new_catalog_has_its_languages_forms(template, code, forms):
     text = catalog_from_template(template, parse_language(code))

@@ -84,6 +84,10 @@ def test_unclear_columns_are_not_guessed(tmp_path, content):
         read(tmp_path / "a.csv", content)
 
 
+def test_a_wrong_separator_is_named(tmp_path):
+    assert "check the separator" in notices(read(tmp_path / "a.tsv", "lid;Deckel"))[0][1]
+
+
 def test_a_table_in_other_languages_says_so(tmp_path):
     reading = read(tmp_path / "a.csv", "en,fr\nlid,couvercle")
     assert "other languages (en to fr)" in notices(reading)[0][1]

@@ -71,6 +71,10 @@ def test_inline_content(path, source, target, expected):
         (multilingual(en="a", fr="b"), "not in both languages"),
         (tu("Close the lid.", "Close the lid."), "an untranslated copy of the source"),
         (tu("a", "b", ' creationid="MT!"'), "fuzzy, rejected or not reviewed"),
+        (
+            tu("a", "b", "", '<prop type="x-ConfirmationLevel">Draft</prop>'),
+            "fuzzy, rejected or not reviewed",
+        ),
         pytest.param(tu("a" * 100_001, "b"), "longer than 100,000 characters", id="long"),
         pytest.param(tu("<hi>" * 201, "b"), "XML nested over 200 deep", id="deep"),
     ],

@@ -6,7 +6,7 @@ from bkb.errors import BkbError
 from bkb.formats import Change, State, Status, apply_edits, declared_languages, open_document
 from bkb.text.codes import Role, marker, with_visible_codes
 from bkb.text.languages import parse_pair
-from tests.formats.helpers import at_cursor, changed, pairs, read, xliff
+from tests.formats.helpers import at_cursor, changed, notices, pairs, read, xliff
 
 XLF = Path("job.xlf")
 OPENING, CLOSING = marker(0, Role.OPENING), marker(0, Role.CLOSING)
@@ -94,6 +94,12 @@ def test_each_file_has_its_own_languages(tmp_path):
     assert str(declared_languages(tmp_path / XLF).target) == "de"
     document = open_document(XLF, xliff(translated(), french))
     assert [segment.state for segment in document] == [State.TRANSLATED, State.LOCKED]
+
+
+def test_a_file_that_breaks_off_says_so(tmp_path):
+    reading = read(tmp_path / XLF, xliff(translated(), translated())[:-40])
+    [(line, message)] = notices(reading)
+    assert (len(pairs(reading)), line, "breaks off" in message) == (1, 3, True)
 
 
 def test_context_and_date(tmp_path):
