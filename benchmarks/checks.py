@@ -78,17 +78,22 @@ def checker(folder: Path, cache: Path | None) -> Callable[[str, str], Counter[tu
 
 def measure(folder: Path, options: argparse.Namespace) -> Counter[str]:
     check, chance, counts = checker(folder, options.cache), random.Random(1), Counter[str]()
+
+    def tally(key: str, is_so: bool) -> None:
+        counts.update({key: is_so, f"{key} of": 1})
+
     for source, target in read_pairs(folder, options.split):
         clean = check(source, target)
-        counts.update(["warned of", *["warned"] * bool(clean), "false omission of"])
-        counts["false omission"] += any(code == "omission" for code, _ in clean)
+        tally("warned", bool(clean))
+        if options.cache:
+            tally("false omission", any(code == "omission" for code, _ in clean))
         if options.show and clean:
             print("WARNED", *clean, source, target, sep="\n    ")
         for kind in [*PLANTED, *["omission"] * bool(options.cache)]:
             if faulty := plant(kind, source, target, chance):
                 codes = {code for code, _ in check(source, faulty) - clean}
                 is_caught = kind in codes if kind == "omission" else bool(codes - {"omission"})
-                counts.update([f"{kind} of", *[kind] * is_caught])
+                tally(kind, is_caught)
                 if options.show and not is_caught and kind != "omission":
                     print(f"MISSED {kind}", source, faulty, sep="\n    ")
     return counts

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable
 from enum import StrEnum
 from typing import NamedTuple, TypeVar
 
+from bkb.checks.choices import without_choices
 from bkb.text.codes import with_visible_codes
 from bkb.text.languages import Language
 from bkb.text.tokens import Token, tokenize
@@ -50,7 +51,12 @@ class Text(NamedTuple):
 
     @classmethod
     def read(cls, side: Side, text: str, language: Language) -> "Text":
-        return cls(side, text, language, tokenize(text, language))
+        plain = without_choices(text)
+        tokens = tokenize(plain, language)
+        if plain != text:  # languages differ in how many wordings they need
+            firsts = {token.text: token for token in reversed(tokens) if token.kind.is_placeable}
+            tokens = [token for token in tokens if firsts.get(token.text, token) is token]
+        return cls(side, text, language, tokens)
 
     def finding(
         self, severity: Severity, code: str, message: str, at: Token, fix: Fix | None = None
@@ -58,9 +64,17 @@ class Text(NamedTuple):
         return Finding(severity, code, message, self.side, at.start, at.end, fix)
 
     def replacing(self, token: Token, text: str) -> Fix:
-        """The fix that puts `text` in a token's place."""
-        title = f"Change to {quoted(text)}" if text else f"Remove {quoted(token.text)}"
-        return Fix(title, self.text[: token.start] + text + self.text[token.end :])
+        after = self.text[: token.start] + text + self.text[token.end :]
+        return Fix(f"Change to {quoted(text)}", after)
+
+    def removing(self, token: Token) -> Fix:
+        """A space goes with the token, unless that would join two words."""
+        before, after = self.text[: token.start], self.text[token.end :]
+        if not before:
+            after = after.removeprefix(" ")
+        elif not after or after[0] in " .,":
+            before = before.removesuffix(" ")
+        return Fix(f"Remove {quoted(token.text)}", before + after)
 
 
 def unmatched(

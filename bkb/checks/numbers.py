@@ -2,32 +2,30 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
+from operator import attrgetter
 
-from bkb.checks.differences import Difference, report
+from bkb.checks.differences import MOST_REPORTED, Difference, report
 from bkb.checks.findings import Finding, Severity, Text, unmatched
-from bkb.checks.numerals import (
-    LARGEST_IN_WORDS,
-    has_article,
-    has_large_number_words,
-    may_hide_numbers,
-    numbers_in_words,
-)
+from bkb.checks.numerals import has_large_number_words, times_in_words
 from bkb.checks.placeholders import is_percentage
 from bkb.formats.segments import Plural
-from bkb.text.tokens import Kind, Token, is_unspaced
+from bkb.text.tokens import Kind, Token
 
-_GROUPING = r"[.,'’٬ \u00a0\u202f\u2009](?=\d{3}(?!\d))"
+_GROUPING = r"[.,'’٬ ](?=\d{3}(?!\d))"
 _NUMBER = re.compile(rf"\d+(?:(?:{_GROUPING}|[.,٫])\d+)*")
 _DIGITS = re.compile(r"\d+")
+_SHORT_YEAR = re.compile(r"(?<=\b(1\d|20)\d\d[–-])\d\d(?![\d-])")  # the end of 1957–58
 _MYRIAD = re.compile("[万萬億亿만억]")
 _AFTERNOON = re.compile(r"\d ?p\.?m\b", re.IGNORECASE)
+_COUNTED = re.compile(r"[ \u00a0-]?[^\W\d_]")
 _HOURS_ON_A_CLOCK = 12
 _ROUND_DIGITS = 2  # a number with more is seldom written in words
 
 
 def check_numbers(source: Text, target: Text, plural: Plural | None) -> Iterator[Finding]:
-    missing, added = _without_equal(_numbers(source), _numbers(target), _value)
+    missing, added = _without_equal(_numbers(source), _numbers(target), attrgetter("key"))
     if not missing and not added:
         return
     if _MYRIAD.search(source.text + target.text):  # 1.5 million is 150万
@@ -35,32 +33,28 @@ def check_numbers(source: Text, target: Text, plural: Plural | None) -> Iterator
     if _AFTERNOON.search(f"{source.text} {target.text}"):
         missing, added = _without_equal(missing, added, _hour)
     missing, added = _without_equal_parts(missing, added)
-    if len(missing) != len(added):
-        missing, added = (
-            _not_in_words(missing, source, target),
-            _not_in_words(added, target, source),
-        )
+    missing, added = _not_in_words(missing, source, target), _not_in_words(added, target, source)
     if plural and not added:  # "1 file" becomes "%d Datei"
-        missing = [number for number in missing if _value(number) != "1"]
-    sides = (missing, source, target), (added, target, source)
-    is_doubtful = not (missing and added) and all(
-        _may_be_in_words(number, own, other) for numbers, own, other in sides for number in numbers
+        missing = [number for number in missing if number.key != "1"]
+    is_doubtful = not (missing and added) and (
+        _may_be_in_words(missing, target) or _may_be_in_words(added, source)
     )
     severity = Severity.HINT if is_doubtful else Severity.WARNING
     for finding in report(Difference("number", missing, added), severity, source, target):
         # How the target language would write a number with separators is not certain.
-        yield finding if missing and missing[0].text.isdecimal() else finding._replace(fix=None)
+        is_plain = all(number.text.isdecimal() for number in missing)
+        yield finding if is_plain else finding._replace(fix=None)
 
 
 def _numbers(text: Text) -> list[Token]:
-    """Digits in words such as A4 count; those in placeholders, tags and links do not."""
-    visible = list(text.text)
+    """Keyed by value. Digits count in words such as A4, not in placeholders, tags and links."""
+    visible = [" "] * len(text.text)
     for token in text.tokens:
         is_code = token.kind > Kind.NUMBER and not is_percentage(text, token)
-        if is_code or token.text.startswith("&#"):
-            visible[token.start : token.end] = "_" * len(token.text)
+        is_hidden = is_code or token.text.startswith("&#")
+        visible[token.start : token.end] = "_" * len(token.text) if is_hidden else token.text
     found = _NUMBER.finditer("".join(visible))
-    return [Token(each[0], "", Kind.NUMBER, *each.span()) for each in found]
+    return [Token(each[0], _value(each), Kind.NUMBER, *each.span()) for each in found]
 
 
 def _without_equal(
@@ -86,35 +80,36 @@ def _without_equal_parts(
 
 def _not_in_words(numbers: list[Token], own: Text, other: Text) -> list[Token]:
     """Words count only where the other side has more of them."""
-    if not numbers:
-        return []
-    spelt = (numbers_in_words(other) - numbers_in_words(own)).elements()
-    keyed = [(_value(number), number) for number in numbers]
-    return unmatched(keyed, [(str(value), numbers[0]) for value in spelt])[0]
+    if len(numbers) > MOST_REPORTED:
+        return numbers
+    left, seen = [], Counter[str]()
+    for number in numbers:
+        value, is_count = number.key, bool(_COUNTED.match(own.text, number.end))
+        seen[value] += 1
+        spelt = times_in_words(value, other, is_count=is_count)
+        if spelt - times_in_words(value, own, is_count=False) < seen[value]:
+            left.append(number)
+    return left
 
 
-def _may_be_in_words(number: Token, own: Text, other: Text) -> bool:
-    value = _value(number)
-    if may_hide_numbers(other):
-        return value in map(str, range(LARGEST_IN_WORDS + 1))
-    if value == "1" and is_unspaced(own.text[number.end : number.end + 2]):  # "a file" is 1 つ
-        return has_article(other)
-    return len(_significant_digits(number)) <= _ROUND_DIGITS and has_large_number_words(other)
+def _may_be_in_words(numbers: list[Token], other: Text) -> bool:
+    are_round = all(len(_significant_digits(number)) <= _ROUND_DIGITS for number in numbers)
+    return bool(numbers) and are_round and has_large_number_words(other)
 
 
-def _value(number: Token) -> str:
-    return (
-        ".".join(map(_ascii, _DIGITS.findall(re.sub(_GROUPING, "", number.text)))).lstrip("0")
-        or "0"
-    )
+def _value(number: re.Match[str]) -> str:
+    """One spelling for 1,000.5 and 1 000,5 and ١٠٠٠٫٥."""
+    century = _SHORT_YEAR.match(number.string, number.start())
+    groups = _DIGITS.findall((century[1] if century else "") + re.sub(_GROUPING, "", number[0]))
+    return ".".join(map(_ascii, groups)).lstrip("0") or "0"
 
 
 def _significant_digits(number: Token) -> str:
-    return _value(number).replace(".", "").strip("0")
+    return number.key.replace(".", "").strip("0")
 
 
 def _hour(number: Token) -> Hashable:
-    value = _value(number)
+    value = number.key
     return int(value) % _HOURS_ON_A_CLOCK if value.isdecimal() and len(value) <= 2 else value
 
 

@@ -1,77 +1,86 @@
-"""Numbers that a text gives in words: the small ones, months, and those in Chinese characters."""
+"""Numbers that a text gives in words, in any language that ICU can spell them in."""
 
 import re
-import unicodedata
-from collections import Counter
-from functools import cache
+from datetime import date
+from functools import cache, lru_cache
+from itertools import product
+
+from icu4py.messageformat import MessageFormat
 
 from bkb.checks.findings import Text
+from bkb.text.languages import Language
+from bkb.text.tokens import is_unspaced
 
-LARGEST_IN_WORDS = 12
-
-# A pattern for each number from 0 to 12, of cardinals, ordinals and months. * is any ending.
-_WORDS = {
-    "en": "zero*|null one|once|first|single|jan|january two|twice|second|double*|both|pair|couple"
-    "|half|feb|february three|third|triple|march four|fourth|quarter|april five|fifth|may"
-    " six|sixth|june seven|seventh|july eight|eighth|aug|august nine|ninth|sept|september"
-    " ten|tenth|oct|october eleven*|nov|november twel*|dozen|dec|december",
-    "de": "null* eins|einmal|erste*|januar zwei*|doppel*|beide*|februar drei*|dritt*|märz"
-    " vier*|april fünf*|mai sechs*|juni sieb*|juli acht*|august neun*|september zehn*|oktober"
-    " elf*|november zwölf*|dezember",
-    "es": "cero uno|primer*|enero dos|segund[oa]|doble|febrero tres|tercer*|marzo"
-    " cuatro|cuart*|abril cinco|quint*|mayo seis|sext*|junio siete|séptim*|julio"
-    " ocho|octav*|agosto nueve|noven*|septiembre diez|décim*|octubre once|noviembre doce|diciembre",
-    "fr": "zéro*|nul|nulle premi*|janvier deux*|second|doubl*|février trois*|tiers|mars"
-    " quatr*|quart|avril cinq*|mai six*|juin sept|septième|juillet huit*|août"
-    " neuf|neuvième|septembre dix*|octobre onz*|novembre douz*|décembre",
-    "id": "nol|sifar satu|pertama|sekali|januari (ke)?dua*|februari (ke)?tiga*|mac|maret"
-    " (ke)?empat|april (ke)?lima|mei (ke)?enam|juni? (ke)?tujuh|jula?i (ke)?(de)?lapan|agustus|ogos"
-    " (ke)?sembilan|september (ke)?sepuluh|oktober (ke)?sebelas|november belas|d[ei]sember",
-    "tr": "sıfır* birinci*|ilk|tek|ocak iki*|çift|şubat üç*|mart dör[td]*|nisan beş*|mayıs"
-    " altı|altıncı|haziran yedi|yedinci|temmuz sekiz*|ağustos dokuz*|eylül on|onuncu|ekim kasım"
-    " aralık",
-}
-_WORDS["ms"] = _WORDS["id"]
-_ARTICLES = {"a", "an", "per"}
-_LARGE = re.compile(
-    r"(?<!\d )\b(?:\w{3,5}teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand"
-    r"|[mb]illion)\b"
+_GENDERS = ("", "-masculine", "-feminine", "-neuter")
+_CASES = ("", "-genitive", "-dative", "-accusative", "-locative", "-instrumental")
+# ICU spells by its default rules where a language has none of that name.
+_CARDINALS = (
+    *(f"cardinal{gender}{case}" for gender, case in product(_GENDERS, _CASES)),
+    "cardinal-alternate2",  # 两
+    "cardinal-native-attributive",  # 두
+    "numbering-year",  # 二〇二〇
 )
-_HAN_NUMBER = re.compile("[〇零一二两兩三四五六七八九十百千]{1,12}")
-_HAN_UNITS = 10
+_ORDINALS = tuple(f"ordinal{gender}" for gender in _GENDERS)
+_MONTHS = range(1, 13)
+_MONTH_PATTERNS = ("MMMM", "LLLL", "MMM")
+_OTHER_ENGLISH_WORDS = {
+    0: ["null", "nonzero"],
+    1: ["one", "once", "single"],
+    2: ["twice", "double", "both", "pair", "couple", "half"],
+    3: ["triple"],
+    4: ["quarter"],
+    12: ["dozen"],
+}
+_ENGLISH_ARTICLES = ["a", "an", "another", "each", "per"]
+_ENGLISH_LARGE = re.compile(r"(?<!\d )\b(?:hundred|thousand|[mb]illion)", re.IGNORECASE)
+
+_JOINTS = re.compile("[\u00ad\u200b]")  # ICU marks where a long word may be broken
+_HAN_DIGIT = "[〇零一二两三四五六七八九十百千]"
+_SHORTEST_INFLECTED = 4  # a shorter word is the start of too many others
+_LONGEST_SPELT = 6  # digits
 
 
-def may_hide_numbers(text: Text) -> bool:
-    """Whether a text could give small numbers in words that `numbers_in_words` does not know."""
-    return text.language.code not in {*_WORDS, "ja", "zh"}
+def times_in_words(value: str, text: Text, *, is_count: bool) -> int:
+    """How often a text spells out a number. Many languages' "one" is also their article, and so
+    stands only for a 1 that `is_count`, as in "1 file" but not in "Table 1".
+    """
+    if not value.isdecimal() or len(value) > _LONGEST_SPELT:
+        return 0
+    pattern = _pattern(int(value), text.language, is_count or value != "1")
+    return len(pattern.findall(text.language.fold(text.text)))
 
 
 def has_large_number_words(text: Text) -> bool:
-    return text.language.code == "en" and bool(_LARGE.search(text.text.lower()))
+    return text.language.code == "en" and bool(_ENGLISH_LARGE.search(text.text))
 
 
-def has_article(text: Text) -> bool:
-    return text.language.code == "en" and any(token.key in _ARTICLES for token in text.tokens)
+@lru_cache(maxsize=1024)
+def _pattern(number: int, language: Language, with_cardinals: bool) -> re.Pattern[str]:
+    rules = (*_ORDINALS, *_CARDINALS) if with_cardinals else _ORDINALS
+    words = {_formatted(f"spellout,%spellout-{rule}", number, language) for rule in rules}
+    if not with_cardinals:
+        words.discard(_formatted("spellout", number, language))
+    if number in _MONTHS:
+        day = date(2000, number, 15)
+        words.update(_formatted(f"date,{each}", day, language) for each in _MONTH_PATTERNS)
+    if language.code == "en":
+        words.update(_OTHER_ENGLISH_WORDS.get(number, ()))
+        words.update(_ENGLISH_ARTICLES if number == 1 and with_cardinals else ())
+    spelt = sorted(word for word in words if not any(map(str.isdecimal, word)))
+    return re.compile("|".join(map(_in_any_inflection, spelt)) or "(?!)")
 
 
-def numbers_in_words(text: Text) -> Counter[int]:
-    numbers = Counter(map(_han_value, _HAN_NUMBER.findall(text.text)))
-    for number, pattern in enumerate(_patterns(text.language.code)):
-        numbers[number] += sum(bool(pattern.fullmatch(token.key)) for token in text.tokens)
-    return numbers
+def _formatted(style: str, value: int | date, language: Language) -> str:
+    text = _format(style, language.tag).format({"value": value})
+    return language.fold(_JOINTS.sub("", text)).rstrip(".")
 
 
 @cache
-def _patterns(code: str) -> list[re.Pattern[str]]:
-    return [re.compile(words.replace("*", ".*")) for words in _WORDS.get(code, "").split()]
+def _format(style: str, tag: str) -> MessageFormat:
+    return MessageFormat(f"{{value,{style}}}", tag)
 
 
-def _han_value(numeral: str) -> int:
-    total = digits = 0
-    for character in numeral:
-        value = int(unicodedata.numeric(character, 2))  # Unicode gives 两 no value
-        if value < _HAN_UNITS:
-            digits = digits * _HAN_UNITS + value
-        else:
-            total, digits = total + (digits or 1) * value, 0
-    return total + digits
+def _in_any_inflection(word: str) -> str:
+    if is_unspaced(word):
+        return f"(?<!{_HAN_DIGIT}){re.escape(word)}(?!{_HAN_DIGIT})"
+    return rf"\b{re.escape(word)}" + (r"\b" if len(word) < _SHORTEST_INFLECTED else "")

@@ -12,7 +12,7 @@ from bkb.text.tokens import Kind
 
 _LINKED = 0.5
 # In words that the bank has always seen translated.
-_WARNING_WEIGHT, _HINT_WEIGHT = 4.0, 2.5
+_WARNING_WEIGHT, _HINT_WEIGHT = 3.5, 2.5
 _LINKED_WORD = -1.0
 # A free translation leaves words unlinked too, but on both sides.
 _UNLINKED_TARGET_WORD = -0.5

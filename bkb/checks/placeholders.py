@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from itertools import count
 
 from bkb.checks.differences import Difference, report
-from bkb.checks.findings import Finding, Severity, Text, unmatched
+from bkb.checks.findings import Finding, Fix, Severity, Text, quoted, unmatched
 from bkb.formats.segments import Plural
 from bkb.text.tokens import Kind, Token, keeps_its_order
 
@@ -14,18 +14,15 @@ _TURKISH_PERCENTAGE = re.compile("%[4-9]")  # few messages have so many of Qt's 
 _COUNT = re.compile(r"%.*[diu]|%1|.*(?:\bn\b|num|count|amount|total).*|\{0?\}", re.IGNORECASE)
 
 
-def check_placeholders(source: Text, target: Text, plural: Plural | None) -> Iterator[Finding]:
-    wanted, found = _placeholders(source), _placeholders(target)
-    missing, added = unmatched(_arguments(wanted), _arguments(found))
-    if not missing and not added:
-        return
-    # Without their positions, so that one dropped argument does not put all the others wrong.
-    lost, extra = unmatched(*([(_spelling(each), each) for each in x] for x in (wanted, found)))
-    if not lost and not extra and not any(map(_is_numbered, added)):
-        yield _misordered(target, added[0])
-    elif not (plural and _suits_plural(plural, lost, extra)):
-        missing, added = (lost, extra) if lost or extra else (missing, added)
-        yield from report(Difference("placeholder", missing, added), Severity.ERROR, source, target)
+def check_placeholders(source: Text, target: Text, plural: Plural | None) -> list[Finding]:
+    findings = list(_compare(source, target))
+    if plural is None:
+        return findings
+    # gettext fills in the arguments of msgid_plural, whichever form it shows.
+    lost, extra = _differences(Text.read(source.side, plural.source, source.language), target)
+    if not extra and len(lost) == 1 and _COUNT.fullmatch(lost[0].text):
+        return [] if plural.is_for_one_number else findings or [_uncounted(target, lost[0])]
+    return findings if lost or extra or plural.source == source.text else []
 
 
 def check_links(source: Text, target: Text) -> Iterator[Finding]:
@@ -40,6 +37,25 @@ def is_percentage(text: Text, token: Token) -> bool:
         return True
     before, after = text.text[token.start - 1 : token.start], text.text[token.end : token.end + 1]
     return token.text[0] == "%" and before.isdigit() and after.isalpha()
+
+
+def _compare(source: Text, target: Text) -> Iterator[Finding]:
+    missing, added = unmatched(*(_arguments(_placeholders(side)) for side in (source, target)))
+    if not missing and not added:
+        return
+    lost, extra = _differences(source, target)
+    if lost or extra:
+        missing, added = lost, extra
+    elif not any(map(_is_numbered, added)):
+        yield _misordered(source, target, added[0])
+        return
+    yield from report(Difference("placeholder", missing, added), Severity.ERROR, source, target)
+
+
+def _differences(source: Text, target: Text) -> tuple[list[Token], list[Token]]:
+    """Regardless of position, so that one dropped argument does not put all the others wrong."""
+    sides = ([(_spelling(each), each) for each in _placeholders(x)] for x in (source, target))
+    return unmatched(*sides)
 
 
 def _placeholders(text: Text) -> list[Token]:
@@ -75,15 +91,29 @@ def _is_numbered(token: Token) -> bool:
     return bool(_NUMBERED.fullmatch(token.text))
 
 
-def _suits_plural(plural: Plural, lost: list[Token], extra: list[Token]) -> bool:
-    """A form for one number may leave it out. A form that also serves 21 needs it, whether or not
-    the English singular has it.
-    """
-    differing = lost + extra
-    is_the_count = len(differing) == 1 and bool(_COUNT.fullmatch(differing[0].text))
-    return is_the_count and (plural.is_for_one_number or bool(extra))
+def _uncounted(target: Text, count: Token) -> Finding:
+    message = f"This form also serves numbers other than 1, so it needs {quoted(count.text)}."
+    return Finding(Severity.ERROR, "placeholder-missing", message, target.side, 0, len(target.text))
 
 
-def _misordered(target: Text, first: Token) -> Finding:
+def _misordered(source: Text, target: Text, first: Token) -> Finding:
     message = "These placeholders are filled in order. Keep the source's order, or number them."
-    return target.finding(Severity.ERROR, "placeholder-order", message, first)
+    return target.finding(
+        Severity.ERROR, "placeholder-order", message, first, _numbering(source, target)
+    )
+
+
+def _numbering(source: Text, target: Text) -> Fix | None:
+    """Turn `%d %s` into `%2$d %1$s`, if the source leaves no doubt which is which."""
+    wanted = [token.text for token in _placeholders(source) if keeps_its_order(token)]
+    if len(set(wanted)) < len(wanted) or not all(
+        each[0] == "%" and "*" not in each for each in wanted
+    ):
+        return None
+    text = target.text
+    for token in reversed(_placeholders(target)):
+        if token.text in wanted:
+            text = (
+                f"{text[: token.start + 1]}{wanted.index(token.text) + 1}${text[token.start + 1 :]}"
+            )
+    return Fix("Number the placeholders", text)

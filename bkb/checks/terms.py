@@ -7,6 +7,7 @@ from bkb.checks.findings import Finding, Severity, Side, Text, quoted
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.terms import terms_in
 from bkb.search.query import Query
+from bkb.text.accents import without_accents
 from bkb.text.stems import stem
 from bkb.text.tokens import Kind, is_unspaced, tokenize
 
@@ -26,24 +27,27 @@ def check_terms(source: Text, target: Text, knowledge: Knowledge) -> Iterator[Fi
             yield Finding(Severity.WARNING, "term", message, Side.SOURCE, start, stop)
 
 
-def _has_word(text: Text, key: str) -> bool:
-    """Whether a text has a word in any inflection, or within a compound."""
-    if is_unspaced(key):
-        return key in text.language.fold(text.text)
-    lemma = stem(key, text.language)
-    roots = {form for form in (key, lemma) if len(form) >= _SHORTEST_ROOT}
-    return any(
-        stem(token.key, text.language) == lemma
-        or any(root in token.key or _differs_in_ending(root, token.key) for root in roots)
-        for token in text.tokens
-    )
-
-
 def _uses(target: Text, term: str) -> bool:
     words = [token for token in tokenize(term, target.language) if token.kind is Kind.WORD]
     return all(_has_word(target, word.key) for word in words)
 
 
-def _differs_in_ending(root: str, form: str) -> bool:
-    """For the words and the languages that the dictionary of lemmas lacks."""
-    return form.startswith(root[: max(_SHORTEST_ROOT, len(root) - _LONGEST_ENDING)])
+def _has_word(text: Text, key: str) -> bool:
+    """Whether a text has a word in any inflection, or within a compound."""
+    if is_unspaced(key):
+        return key in text.language.fold(text.text)
+    lemma = stem(key, text.language)
+    return any(
+        stem(token.key, text.language) == lemma or _is_built_on(token.key, {key, lemma})
+        for token in text.tokens
+    )
+
+
+def _is_built_on(word: str, roots: set[str]) -> bool:
+    """For compounds, and for the words and the languages that the dictionary of lemmas lacks."""
+    word = without_accents(word)
+    return any(
+        word.startswith(root[: max(_SHORTEST_ROOT, len(root) - _LONGEST_ENDING)])
+        or (len(root) >= _SHORTEST_ROOT and root in word)
+        for root in map(without_accents, roots)
+    )

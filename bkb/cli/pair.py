@@ -30,7 +30,7 @@ def pair(
     from bkb.learn.documents import language_in_name, translations_of
 
     files = source_file, target_file
-    named = [language and language.tag for language in map(language_in_name, files)]
+    named = [language.tag if language else None for language in map(language_in_name, files)]
     source, target = source or named[0], target or named[1]
     with (
         bank_if_any(bank, source, target, target_file) as opened,

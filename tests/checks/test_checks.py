@@ -31,6 +31,17 @@ def check(source, target, code="de", **fields):
         ("fr", "Pay 1,234.50 by 2024-03-01?", "Payer 1\u202f234,50 avant le 1.3.2024\u00a0?"),
         ("de", "Wait 2 days, until 5 p.m.", "Zwei Tage warten, bis 17:00 Uhr."),
         ("zh", "3 cats got 1.5 million on May 4.", "三只猫在5月4日得到150万。"),
+        ("ru", "Not over 2 pages", "Не более двух страниц"),
+        ("fi", "The 3rd of 20 days", "Kolmas 20 päivästä"),
+        ("de", "In 1957–58 and 2010-11", "1957 bis 1958 und 2010/11"),
+        ("ko", "Mar", "3월"),
+        ("ja", "Pick a file", "ファイルを 1 つ選択"),
+        ("de", "{n, plural, =1 {file} other {files}}", "{n, plural, one {Datei} other {Dateien}}"),
+        (
+            "pl",
+            "{n, plural, one {<b>A</b> by {who}} other {{n} by {who}}}",
+            "{n, plural, one {<b>A</b> od {who}} few {{n} od {who}} many {{n} od {who}}}",
+        ),
         ("ar", "Is it 25?", "هل هو ٢٥؟"),
         ("ja", "Name: ", "名前："),
         ("ja", "Open...", "開く(&O)…"),
@@ -47,20 +58,31 @@ def test_a_right_translation_passes(code, source, target):
 @pytest.mark.parametrize(
     ("source", "target", "expected", "marked", "fixed"),
     [
-        ("%s has %d", "Es hat %d", "error placeholder-missing", "%s", None),
+        ("%s has %d", "Es hat %d", "error placeholder-missing", "%s", "%s Es hat %d"),
+        ("Add %s now", "Jetzt dazu", "error placeholder-missing", "%s", None),
+        ("Open %s.", "Öffne.", "error placeholder-missing", "%s", "Öffne %s."),
         ("Hi {name}", "Hallo {Name}", "error placeholder-changed", "{Name}", "Hallo {name}"),
-        ("Hi %s", "Hallo %s %s", "error placeholder-added", "%s", None),
-        ("%s has %d", "%d hat %s", "error placeholder-order", "%d", None),
+        ("Hi %s", "Hallo %s %s", "error placeholder-added", "%s", "Hallo %s"),
+        ("%s has %d", "%d hat %s", "error placeholder-order", "%d", "%2$d hat %1$s"),
+        ("%s, %s, %d", "%d, %s, %s", "error placeholder-order", "%d", None),
         ("%1$s has %2$d", "%2$s hat %2$d", "error placeholder-changed", "%2$s", "%1$s hat %2$d"),
-        ("<b>Go</b>", "<b>Los", "error tag-missing", "</b>", None),
+        (
+            "{n, select, a {By {who}}}",
+            "{n, select, a {Von}}",
+            "error placeholder-missing",
+            "{who}",
+            None,
+        ),
+        ("<b>Go</b>", "<b>Los", "error tag-missing", "</b>", "<b>Los</b>"),
         ("Go<br>on", "Los", "error tag-missing", "<br>", None),
         (f"{OPEN}Go{CLOSE}", f"{CLOSE}Los{OPEN}", "error tag-order", CLOSE, None),
         ("<b><i>A</i></b>", "<b><i>A</b></i>", "error tag-order", "</b>", None),
         ("Wait 15 days", "50 Tage warten", "warning number-changed", "50", "15 Tage warten"),
         ("Add 1.5 g", "15 g dazu", "warning number-changed", "15", None),
         ("Add 1,000 g", "100 g dazu", "warning number-changed", "100", None),
-        ("Two of 2", "Zwei davon", "warning number-missing", "2", None),
-        ("See www.a.org", "Siehe dort", "hint link-missing", "www.a.org", None),
+        ("Two of 2", "Zwei davon", "warning number-missing", "2", "Zwei davon 2"),
+        ("See table 1, left", "Siehe eine Tabelle links", "warning number-missing", "1", None),
+        ("See www.a.org", "Siehe dort", "hint link-missing", "www.a.org", "Siehe dort www.a.org"),
         ("Name: ", "Name:", "warning space-end", ":", "Name: "),
         ("Go", " Los", "warning space-start", " ", "Los"),
         ("Go\n", "Los", "error space-end", "s", "Los\n"),
@@ -84,10 +106,16 @@ def test_a_fix_ends_in_the_language_s_own_way(code, target, fixed):
 
 
 def test_only_a_form_for_one_number_may_leave_it_out():
-    assert not check("%d books", "كتابان", "ar", plural=Plural(2, 6, True))
-    assert check("%d books", "كتب", "ar", plural=Plural(3, 6, False))
-    assert check("%d books by %s", "كتابان", "ar", plural=Plural(2, 6, True))
-    assert not check("1 book", "%d книга", "ru", plural=Plural(0, 3, False))
+    assert not check("%d books", "كتابان", "ar", plural=Plural(2, "%d books", True))
+    assert check("%d books", "كتب", "ar", plural=Plural(3, "%d books", False))
+    assert check("%d books by %s", "كتابان", "ar", plural=Plural(2, "%d books by %s", True))
+
+
+def test_a_singular_that_also_serves_21_needs_the_number():
+    assert not check("1 book", "%d книга", "ru", plural=Plural(0, "%d books", False))
+    assert not check("A book", "Ein Buch", plural=Plural(0, "%d books", True))
+    (finding,) = check("A book", "Одна книга", "ru", plural=Plural(0, "%d books", False))
+    assert "“%d”" in finding.message
 
 
 def test_open_and_locked_segments_are_not_checked_but_malformed_ones_are_reported():
@@ -111,8 +139,8 @@ def test_contexts_plural_forms_and_drafts_may_differ():
             segment("Book", "Buchen", context="button"),
             segment("Book", "Buch"),
             segment("Book", "Heft", State.DRAFT),
-            segment("%d books", "%d книги", plural=Plural(1, 3, False)),
-            segment("%d books", "%d книг", plural=Plural(2, 3, False)),
+            segment("%d books", "%d книги", plural=Plural(1, "%d books", False)),
+            segment("%d books", "%d книг", plural=Plural(2, "%d books", False)),
         ]
     )
 

@@ -20,6 +20,7 @@ def findings(bank, source, target):
     [
         ("ru", "красная кнопка", "Нажмите красную кнопку", "Нажмите красную клавишу"),
         ("de", "roter Knopf", "Die roten Startknöpfe drücken", "Die roten Tasten drücken"),
+        ("ko", "빨간 버튼", "빨간 버튼을 누르세요", "빨간 키를 누르세요"),
         ("ja", "赤いボタン", "赤いボタンを押す", "赤いキーを押す"),
     ],
 )

@@ -4,7 +4,6 @@ Words are cut down to their first letters and share one vocabulary, so that infl
 together and names, numbers and cognates are the same word in both languages.
 """
 
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
@@ -12,6 +11,7 @@ from itertools import chain
 
 import numpy as np
 
+from bkb.text.accents import without_accents
 from bkb.text.tokens import Kind, Token
 
 Lexicon = Callable[[str], Mapping[str, float]]
@@ -114,5 +114,4 @@ def _compete(left: Iterable[int], right: Iterable[int]) -> Iterable[tuple[int, i
 
 @lru_cache(maxsize=2**16)
 def _shorten(key: str) -> str:
-    letters = unicodedata.normalize("NFKD", key)
-    return "".join(c for c in letters if not unicodedata.combining(c))[:_LETTERS_KEPT]
+    return without_accents(key)[:_LETTERS_KEPT]
