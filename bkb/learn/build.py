@@ -6,8 +6,9 @@ Publishing is one transaction, so a build that is cancelled or killed leaves the
 import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
@@ -27,6 +28,9 @@ from bkb.store.generations import (
 from bkb.store.readings import Reading, Tally, publish_readings, published_readings, sweep
 from bkb.store.record import Record
 
+if TYPE_CHECKING:
+    from bkb.align.pairing import Lexicon
+
 # Opening a bank replays its latest decisions. A build takes them in when there are more than this.
 _MOST_REPLAYED = 100
 _LOCK_POLL = 0.2  # seconds
@@ -37,7 +41,7 @@ def build(folder: Path, order: Order, progress: OnProgress) -> Report:
     with _building(folder, progress) as record:
         before = {reading.path for reading in published_readings(record)}
         planned = plan(record, order)
-        readings, problems = read_sources(record, planned, progress)
+        readings, problems = read_sources(record, planned, _lexicon(record), progress)
         tallies = {reading.path: reading.tally for reading in readings}
         removed = sorted(before - tallies.keys())
         # A file that could never be read is not worth remembering.
@@ -152,6 +156,18 @@ def _uncollected() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def _lexicon(record: Record) -> "Lexicon":
+    """What the bank knew before this build, to pair documents by. It is opened on first use."""
+    sound_index = cache(partial(_sound_index, record))
+
+    def translations(key: str) -> dict[str, float]:
+        from bkb.learn.documents import translations_of
+
+        return translations_of(index.corpus, key) if (index := sound_index()) else {}
+
+    return translations
 
 
 def _sound_index(record: Record) -> Index | None:

@@ -4,12 +4,13 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from bkb import formats
 from bkb.errors import BkbError
 from bkb.formats import Unit
 from bkb.formats.files import blaming
-from bkb.formats.xml_units import BREAKS_OFF
+from bkb.formats.streaming import BREAKS_OFF
 from bkb.learn.config import Source
 from bkb.learn.plan import Plan
 from bkb.learn.progress import OnProgress, Progress, Stage
@@ -17,6 +18,9 @@ from bkb.store.generations import checksum
 from bkb.store.readings import Reading, Tally, published_readings, stage, start_reading
 from bkb.store.record import Record
 from bkb.store.sieve import Sieve
+
+if TYPE_CHECKING:
+    from bkb.align.pairing import Lexicon
 
 _BATCH = 20_000  # units in a transaction; a confirmation may have to wait for one
 _DAMAGED = "is empty, cut short or damaged. Put it right, or remove the source."
@@ -27,7 +31,7 @@ class _UnreadableError(BkbError):
 
 
 def read_sources(
-    record: Record, plan: Plan, progress: OnProgress
+    record: Record, plan: Plan, lexicon: "Lexicon", progress: OnProgress
 ) -> tuple[list[Reading], dict[Source, str]]:
     """The readings that the bank should have, and the problems. Unchanged files are not read."""
     published = {reading.path: reading for reading in published_readings(record)}
@@ -40,7 +44,7 @@ def read_sources(
                 raise _UnreadableError(f"{source.path} is outside the workspace. Trust that first.")
             stamp = _stamp(source)
             if reading is None or reading.stamp != stamp:
-                fresh = _read(record, source, stamp, now, report)
+                fresh = _read(record, source, stamp, now, lexicon, report)
                 if reading and fresh.tally.pairs < reading.tally.pairs and _is_damaged(fresh):
                     raise _UnreadableError(f"{source.path} {_DAMAGED}")
                 reading = fresh
@@ -69,12 +73,17 @@ def _stamp(source: Source) -> str:
 
 
 def _read(
-    record: Record, source: Source, stamp: str, now: float, report: Callable[[int], None]
+    record: Record,
+    source: Source,
+    stamp: str,
+    now: float,
+    lexicon: "Lexicon",
+    report: Callable[[int], None],
 ) -> Reading:
     report(0)
     reading = start_reading(record, source.path, stamp, source.penalty)
     sieve, tally = Sieve(record, source.path, is_prose=source.original is not None), Tally()
-    units = _units(sieve.sift(_items(record, source)), tally)
+    units = _units(sieve.sift(_items(record, source, lexicon)), tally)
     while batch := list(islice(units, _BATCH)):
         stage(record, reading, batch, tally.pairs, now)
         tally.pairs += len(batch)
@@ -102,7 +111,7 @@ def _units(items: formats.Reading, tally: Tally) -> Iterator[Unit]:
             tally.note(item)
 
 
-def _items(record: Record, source: Source) -> formats.Reading:
+def _items(record: Record, source: Source, lexicon: "Lexicon") -> formats.Reading:
     try:
         if source.original is None:
             yield from formats.read_units(source.path, record.languages, source.glossary)
@@ -112,6 +121,6 @@ def _items(record: Record, source: Source) -> formats.Reading:
             from bkb.learn.documents import DocumentPair, read_document_pair
 
             pair = DocumentPair(source.original, source.path)
-            yield from read_document_pair(pair, record.languages)
+            yield from read_document_pair(pair, record.languages, lexicon)
     except BkbError as error:
         raise _UnreadableError(error) from error

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from bkb.bank import Order
 from bkb.errors import BkbError
 from bkb.formats import Skipped, Unit
 from bkb.learn.documents import (
@@ -12,6 +13,7 @@ from bkb.learn.documents import (
     read_document_pair,
 )
 from bkb.text.languages import parse_language, parse_pair
+from tests.bank.helpers import built, pairs_of, write
 
 EN_DE = parse_pair("en", "de")
 
@@ -70,6 +72,18 @@ def test_leaves_out_what_is_missing_or_untranslated(tmp_path):
     sources = [item.source for item in reading if isinstance(item, Unit)]
     assert sources == ["Set 200 degrees.", "Wait for 15 minutes."]
     assert sum(isinstance(item, Skipped) for item in reading) == 3
+
+
+def test_a_build_pairs_by_the_words_that_the_bank_knows(tmp_path):
+    source = write(tmp_path / "a.en.md", "- Save every old list\n- Print each new page\n")
+    target = write(tmp_path / "a.de.md", "- Drucke je neue Seite\n")
+    wanted = ("Print each new page", "Drucke je neue Seite")
+    assert wanted not in [
+        item[:2] for item in read_document_pair(DocumentPair(source, target), EN_DE)
+    ]
+    with built(tmp_path) as bank:
+        bank.build(Order([source, target]))
+        assert wanted in pairs_of(bank)
 
 
 def test_names_a_file_in_an_unknown_encoding(tmp_path):
