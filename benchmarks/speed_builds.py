@@ -1,0 +1,91 @@
+"""Whole builds, rebuilds, the first run after installing, and a memory of ten times the size."""
+
+import os
+import re
+from dataclasses import replace
+
+from speed_report import Cost, Report, milliseconds, run
+from speed_server import key_seconds
+from speed_sets import LARGE, MEDIUM, Bench, bank_in, recombined, write_memory
+
+from bkb.learn.tuning import SMALLEST_BANK
+
+
+def time_builds(bench: Bench, report: Report) -> None:
+    is_large = bench.name == LARGE
+    _warm_up(bench)
+    full = bench.build()
+    report.figure("whole build", full.seconds, "s")
+    report.figure("whole build, CPU", full.cpu_seconds, "s")
+    report.figure("cores used", full.cpu_seconds / full.seconds)
+    report.figure("peak memory", full.megabytes, "MB", most=2000 if is_large else None)
+    size = sum(path.stat().st_size for path in bank_in(bench.folder).iterdir()) / 2**20
+    report.figure("bank on disk", size, "MB", most=60 if bench.name == MEDIUM else None)
+    if bench.options.eflomal:
+        ratio = full.cpu_seconds / _eflomal(bench).cpu_seconds
+        report.figure("CPU against eflomal's", ratio, "times", most=1.5 if is_large else 2)
+
+    with bench.copy() as folder:
+        rebuild = "bkb", "build", "--bank", bank_in(folder)
+        report.figure("rebuild, nothing changed", run(*rebuild).seconds, "s", most=2)
+        revised = [(source, f"Nun {target}") for source, target in bench.memory[::100]]
+        added = run(*rebuild, write_memory(folder / "new.tmx", revised))
+    with bench.copy() as folder:
+        memory = bench.memory.copy()
+        memory[::100] = revised
+        edited = write_memory(folder / "memory.tmx", memory)
+        changed = run("bkb", "build", edited, "--bank", bank_in(folder))
+    for work, cost in ("1% added in a new file", added), ("1% changed in the one file", changed):
+        share, unit = 100 * cost.cpu_seconds / full.cpu_seconds, "% of a whole build's CPU"
+        report.figure(f"rebuild, {work}", cost.seconds, "s")
+        report.figure(f"rebuild, {work}", share, unit, most=10 if is_large else None)
+
+
+def time_first_run(bench: Bench, report: Report) -> None:
+    """A build and a draft with no kernel compiled, less the same with all of them."""
+    with bench.scratch() as folder:
+        memory = write_memory(folder / "memory.tmx", bench.memory)
+        environment = {**os.environ, "NUMBA_CACHE_DIR": str(folder / "kernels")}
+        cold, warm = (
+            [
+                run("bkb", *command, "--bank", bank, lines=bench.sources, environment=environment)
+                for command in (["build", memory], ["translate"])
+            ]
+            for bank in (folder / "cold", folder / "warm")
+        )
+    extra = [first.seconds - later.seconds for first, later in zip(cold, warm, strict=True)]
+    report.figure("compiling for a build", extra[0], "s")
+    report.figure("compiling for a build and drafts", sum(extra), "s", most=30)
+
+
+def time_tenfold(bench: Bench, report: Report) -> None:
+    _warm_up(bench)
+    usual = bench.build()
+    memory = [*bench.memory, *recombined(bench.memory, 9 * len(bench.memory))]
+    tenfold = replace(bench, name="tenfold", memory=memory)
+    large = tenfold.build()
+    report.figure("pairs", len(memory))
+    report.figure("whole build", large.seconds, "s")
+    report.figure("whole build, CPU", large.cpu_seconds, "s")
+    report.figure("growth of its time", large.seconds / usual.seconds, "times", most=12)
+    report.figure("growth of its CPU", large.cpu_seconds / usual.cpu_seconds, "times", most=12)
+    report.figure("peak memory", large.megabytes, "MB", most=8000)
+    before, after = (milliseconds(key_seconds(each), 95) for each in (bench, tenfold))
+    report.figure("a key, p95", after, "ms")
+    report.figure("growth of that", after / before, "times", most=2)
+
+
+def _warm_up(bench: Bench) -> None:
+    """Compile what a build needs. Fewer pairs than these would not be tuned."""
+    with bench.scratch() as folder:
+        memory = write_memory(folder / "memory.tmx", bench.memory[: 2 * SMALLEST_BANK])
+        run("bkb", "build", memory, "--bank", bank_in(folder))
+
+
+def _eflomal(bench: Bench) -> Cost:
+    with bench.scratch() as folder:
+        for side, name in enumerate("st"):
+            lines = (" ".join(re.findall(r"\w+|\S", pair[side].lower())) for pair in bench.memory)
+            (folder / name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+        options = (part for name in "stfr" for part in (f"-{name}", folder / name))
+        return run("eflomal-align", *options)
