@@ -94,7 +94,8 @@ def install(*extras: str) -> None:
         venv.create(VENV, with_pip=True)
         run("python", "-m", "pip", "install", "--quiet", *PINNED, "uv")
     stamp = VENV / ("installed-for-development" if extras else "installed")
-    command = "uv", "pip", "install", *PINNED, "-e", ".", "-r", "pyproject.toml", *extras
+    project = "--editable", ".", "--requirement", "pyproject.toml", *extras
+    command = "uv", "pip", "install", "--compile-bytecode", *PINNED, *project
     run_if_changed([ROOT / "pyproject.toml", CONSTRAINTS], stamp, *command)
 
 

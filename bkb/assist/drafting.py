@@ -100,8 +100,7 @@ def use_match(bank: Bank, spot: Spot, number: int) -> Move:
     matches = bank.match(source, minimum=LEAST_MATCH, limit=MOST_MATCHES, context=spot.context)
     if not 0 < number <= len(matches):
         raise BkbError(f"This segment has no match {number}.")
-    repaired = bank.repair(source, matches[number - 1].example.id, without=spot.job.without)
-    return write(spot, repaired.text)
+    return write(spot, bank.repair(source, matches[number - 1].example, without=spot.job.without))
 
 
 def replacements(bank: Bank, spot: Spot) -> list[str]:

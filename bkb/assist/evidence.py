@@ -1,6 +1,7 @@
 """The examples behind a word, or behind ghost text."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from rapidfuzz.fuzz import ratio
@@ -81,18 +82,21 @@ def counterparts(bank: Bank, spot: Spot) -> list[Stretch]:
 
 
 def explanation(bank: Bank, offer: Offer) -> list[Usage]:
-    """The ghost text on show, piece by piece."""
+    """The ghost text on show, piece by piece. Neighbours from one example count as one."""
     source, suggestion = offer.spot.segment.source.text, offer.suggestions[0]
     pieces = sorted((piece for piece in suggestion.pieces if piece.target), key=lambda p: p.target)
-    return [
-        Usage(
-            piece.kind,
-            wording(source, piece.source),
-            wording(suggestion.text, piece.target),
-            next(filter(None, map(bank.example, piece.examples)), None),
+    usages = []
+    for (kind, ids), group in groupby(pieces, lambda piece: (piece.kind, piece.examples[:1])):
+        alike = list(group)
+        usages.append(
+            Usage(
+                kind,
+                wording(source, [span for piece in alike for span in piece.source]),
+                wording(suggestion.text, [span for piece in alike for span in piece.target]),
+                bank.example(*ids) if ids else None,
+            )
         )
-        for piece in pieces
-    ]
+    return usages
 
 
 def phrase_and_counterpart(bank: Bank, spot: Spot, stop: int) -> dict[Side, str]:

@@ -1,6 +1,7 @@
 """A document that is being translated, and a cursor's place in it."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -83,6 +84,13 @@ class Job:
         )
         segments = map(self.document.__getitem__, numbers[first:])
         yield from takewhile(lambda s: min(side.of(s).start for side in sides) <= stop, segments)
+
+    def states(self) -> Iterator[Counter[State]]:
+        """Counts that add up to the document's progress, each quick to get."""
+        if self.original:
+            yield from (Counter([segment.state]) for segment in self.document)
+        else:
+            yield self.document.progress()
 
     def context(self, segment: Segment) -> Context:
         previous = self.document[segment.number - 1].source.text if segment.number else ""

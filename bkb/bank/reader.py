@@ -103,6 +103,14 @@ class Reader:
                 within_limit(source), alternatives=alternatives, without=without, context=context
             )
 
+    def repair(self, source: str, example: Example, *, without: Kinds = _NONE) -> str:
+        """An example's target, changed only where its source differs from this one."""
+        from bkb.translate.repairs import repaired
+
+        with self._reading() as direction:
+            text = repaired(direction.translator, within_limit(source), example.id, without)
+        return text or example.target
+
     def prepare(self, source: str, *, without: Kinds = _NONE, context: Context = _ANYWHERE) -> None:
         """Do a segment's slow work now, so that its ghost text comes at once."""
         with self._reading() as direction:
@@ -185,12 +193,20 @@ class Reader:
         """Any pair as a synchronous SSTC, with the translator's corrections."""
         with self.knowledge() as knowledge:
             analysis = analyse_pair(knowledge, source, target, self._token_links(source, target))
-            correction = self._correction(source, target)
+            correction = self.correction(source, target)
         if correction is None:
             return analysis
         heads = correction.source_heads, correction.target_heads
         moves = map(token_moves, heads, self._tokens(source, target))
         return analysis.corrected(HeadCorrections(*moves))
+
+    def correction(self, source: str, target: str) -> Structure | None:
+        """The links and heads that the translator has given a pair, if they have."""
+        with self._reading():
+            if not self._is_reversed:
+                return structure_of(self._session.record, source, target)
+            structure = structure_of(self._session.record, target, source)
+        return structure and structure.reversed()
 
     def patterns(
         self, verb: str | None = None, *, limit: int | None = None, counterparts: int = 5
@@ -222,17 +238,10 @@ class Reader:
         one, other = map(tokenize, map(within_limit, (source, target)), self.languages)
         return one, other
 
-    def _correction(self, source: str, target: str) -> Structure | None:
-        with self._reading():
-            if not self._is_reversed:
-                return structure_of(self._session.record, source, target)
-            structure = structure_of(self._session.record, target, source)
-        return structure and structure.reversed()
-
     def _token_links(self, source: str, target: str) -> list[Link]:
         tokens = self._tokens(source, target)
         with self.knowledge() as knowledge:
-            if structure := self._correction(source, target):
+            if structure := self.correction(source, target):
                 return token_links(structure, *tokens)
             corpus = knowledge.corpus
             for number in exact_matches(corpus, Query(corpus.source, source), _ANYWHERE):

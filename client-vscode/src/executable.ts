@@ -85,7 +85,7 @@ async function install(wheel: string, environment: string): Promise<void> {
   if (existsSync(uv)) {
     await chmod(uv, 0o755);
     await run(uv, "venv", "--allow-existing", "--python", installed ?? PYTHON_FOR_UV, environment);
-    await run(uv, "pip", "install", "--python", python, ...packages);
+    await run(uv, "pip", "install", "--compile-bytecode", "--python", python, ...packages);
   } else if (installed) {
     await run(installed, "-m", "venv", "--clear", environment);
     await run(python, "-m", "pip", "install", "--quiet", ...packages);

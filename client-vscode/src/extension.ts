@@ -39,7 +39,7 @@ export function activate(context: vscode.ExtensionContext): void {
     cursor,
     showStatus(server),
     vscode.window.registerWebviewViewProvider("bkb.workbench", workbench),
-    cursor.onEntered(() => workbench.refresh()),
+    cursor.onMoved(() => workbench.refresh()),
     server.onStatus(() => Promise.all([cursor.follow(), workbench.refresh()])),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration((change) =>

@@ -35,10 +35,15 @@ export interface Rendering {
 export interface Whereabouts {
   segment: number;
   inTarget: boolean;
-  atEnd: boolean;
-  isOpen: boolean;
-  /** For a translation that stands in a file of its own: the source sentence, in that file. */
-  source: { uri: string; range: Range } | null;
+  /** The cursor is at the end of a target that needs work. */
+  wantsGhost: boolean;
+  /** Where source and translation are two files: the segment's place in the other one. */
+  beside: Location | null;
+}
+
+export interface Location {
+  uri: string;
+  range: Range;
 }
 
 export interface Range {
@@ -72,7 +77,9 @@ export type Side = "source" | "target";
 
 export interface Answers {
   locate: Whereabouts | null;
+  counterparts: Location[];
   prepare: null;
+  next: null;
   nextWord: string | null;
   chooseAlternative: null;
   describe: Description | null;
@@ -83,6 +90,7 @@ export interface Answers {
   pretranslate: null;
   example: Term;
   correct: null;
+  closestTrees: Trees;
   trees: Trees;
   link: Trees;
   hang: Trees;

@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import {
+  ErrorCodes,
   ExecuteCommandRequest,
   LanguageClient,
   type LanguageClientOptions,
@@ -9,7 +10,7 @@ import {
   ResponseError,
 } from "vscode-languageclient/node";
 import { findServer } from "./executable";
-import type { Answers, Range, Status } from "./protocol";
+import type { Answers, Status } from "./protocol";
 
 const PATTERN = "**/*.{po,xlf,xliff,sdlxliff,mqxliff,tsv,csv,md,markdown,txt}";
 const DOCUMENTS = [{ scheme: "file", pattern: PATTERN }];
@@ -17,10 +18,6 @@ const LINKED_FROM_HOVERS = ["bkb.openExample", "bkb.askCorrection", "bkb.forget"
 
 export function isDocument(document: vscode.TextDocument): boolean {
   return vscode.languages.match(DOCUMENTS, document) > 0;
-}
-
-export function asRange({ start, end }: Range): vscode.Range {
-  return new vscode.Range(start.line, start.character, end.line, end.character);
 }
 
 export class Server {
@@ -75,9 +72,12 @@ export class Server {
       return await this.client?.sendRequest(ExecuteCommandRequest.type, params);
     } catch (error) {
       if (error instanceof ResponseError && error.code === LSPErrorCodes.RequestFailed) {
-        void vscode.window.showWarningMessage(withoutLinks(error.message));
+        void vscode.window.showWarningMessage(error.message);
       } else {
         this.log.error(`${command}: ${String(error)}`);
+      }
+      if (error instanceof ResponseError && error.code === ErrorCodes.InternalError) {
+        void this.offerHelp(`${command} failed.`, "Restart the Server");
       }
       return undefined;
     }
@@ -105,14 +105,14 @@ export class Server {
       this.client = client;
       await vscode.commands.executeCommand("setContext", "bkb.isRunning", true);
     } catch (error) {
-      void this.offerHelp(error instanceof Error ? error.message : String(error));
+      const problem = error instanceof Error ? error.message : String(error);
+      void this.offerHelp(`bkb cannot start. ${problem}`, "Try Again");
     }
   }
 
-  private async offerHelp(problem: string): Promise<void> {
-    const message = withoutLinks(`bkb cannot start. ${problem}`);
-    const choice = await vscode.window.showErrorMessage(message, "Try Again", "Show Log");
-    if (choice === "Try Again") {
+  private async offerHelp(problem: string, remedy: string): Promise<void> {
+    const choice = await vscode.window.showErrorMessage(withoutLinks(problem), remedy, "Show Log");
+    if (choice === remedy) {
       await this.restart();
     } else if (choice) {
       this.log.show();
@@ -123,7 +123,7 @@ export class Server {
     return {
       documentSelector: DOCUMENTS,
       outputChannel: this.log,
-      initializationOptions: { trusted: vscode.workspace.isTrusted },
+      initializationOptions: { trusted: vscode.workspace.isTrusted, markdown: "vscode" },
       markdown: { supportHtml: true, isTrusted: { enabledCommands: LINKED_FROM_HOVERS } },
       middleware: {
         executeCommand: (command, args) => this.execute(command, args[0]),

@@ -5,9 +5,14 @@ import { loadPage } from "./page";
 import type { FromTrees } from "./protocol";
 import type { Server } from "./server";
 
-export async function showTrees(server: Server, extension: vscode.Uri, given = {}): Promise<void> {
+/** With no example given, it is the closest to the segment at the cursor. */
+export async function showTrees(
+  server: Server,
+  extension: vscode.Uri,
+  given?: object,
+): Promise<void> {
   const uri = server.editor?.document.uri.toString();
-  let trees = await server.ask("trees", given);
+  let trees = await server.ask(given ? "trees" : "closestTrees", given);
   if (!trees) {
     return;
   }

@@ -20,21 +20,26 @@ _BURST = 1.5  # seconds of quiet that end a burst of changes on disk
 class _Held:
     bank: asyncio.Future[Bank]
     is_entered: bool = False
+    version: int = 0  # of the bank, when the editor was last told of it
     is_ready: asyncio.Event = field(default_factory=asyncio.Event)
+    is_behind: bool = False
+    sources: frozenset[Path] = frozenset()  # as of its last build
 
 
 class Banks:
     def __init__(
-        self, engine: Engine, editor: Editor, on_change: Callable[[Bank, Report], None]
+        self,
+        engine: Engine,
+        editor: Editor,
+        on_change: Callable[[Bank], None],
+        on_built: Callable[[Report], None],
     ) -> None:
         self.builds_by_itself = True
         self.is_trusted = False
-        self._engine, self._editor, self._on_change = engine, editor, on_change
+        self._engine, self._editor = engine, editor
+        self._on_change, self._on_built = on_change, on_built
         self._held: dict[Path, _Held] = {}
         self._turn = asyncio.Lock()
-
-    def in_use(self) -> list[Bank]:
-        return [held.bank.result() for held in self._held.values() if held.is_entered]
 
     async def existing(self, job: Job) -> Bank | None:
         """The job's bank if it has one. Merely looking at a file leaves nothing on disk."""
@@ -56,10 +61,14 @@ class Banks:
         await self._held[job.bank_folder].is_ready.wait()
         return bank
 
-    def catch_up(self) -> None:
-        """Files have changed. Rebuild the banks that are being worked with, once that stops."""
-        if self.builds_by_itself:
-            self._editor.spawn("burst", self._after_burst())
+    def catch_up(self, changed: Sequence[Path]) -> None:
+        """Rebuild the banks at work that these files may feed, once the changes stop."""
+        for folder, held in self._held.items():
+            root = folder.parent.parent
+            is_fed = any(path.is_relative_to(root) or path in held.sources for path in changed)
+            if is_fed and held.is_entered and self.builds_by_itself:
+                held.is_behind = True
+                self._editor.spawn("burst", self._after_burst())
 
     async def build(
         self, bank: Bank, add: Sequence[Path] = (), remove: Sequence[Path] = ()
@@ -69,10 +78,17 @@ class Banks:
         title = f"Building {bank.languages.source} → {bank.languages.target}"
         async with self._turn, self._editor.progress(title, cancellable=True) as progress:
             loop, process = asyncio.get_running_loop(), BuildProcess(bank.folder, order)
+            stage = None
             progress.cancellation.add_done_callback(lambda _: process.cancel())
 
+            def show(step: Progress) -> None:
+                nonlocal stage
+                progress.report(f"{step.stage} {step.detail}".strip(), step.done)
+                if stage != (stage := step.stage):  # the last one may have published something
+                    self._editor.spawn(object(), self._look_again(bank))
+
             def relay(step: Progress) -> None:
-                loop.call_soon_threadsafe(progress.report, f"{step.stage} {step.detail}", step.done)
+                loop.call_soon_threadsafe(show, step)
 
             try:
                 report = await asyncio.to_thread(process.wait, relay)
@@ -84,7 +100,9 @@ class Banks:
             self._editor.log(f"{source.path}: {summary_of(source)}")
             if source.problem:
                 self._editor.warn_once(source.problem)
-        self._on_change(bank, report)
+        self._held[bank.folder].sources = frozenset(source.path for source in report.sources)
+        await self._look_again(bank)
+        self._on_built(report)
         return report
 
     async def announce(self, bank: Bank, report: Report | None) -> None:
@@ -105,11 +123,21 @@ class Banks:
             self._held = {folder: each for folder, each in self._held.items() if each is not held}
             raise
 
+    async def _look_again(self, bank: Bank) -> None:
+        held = self._held[bank.folder]
+        version, is_ready = await self._engine.start(
+            lambda: (bank.version, any(bank.size) and bank.is_linked)
+        )
+        if is_ready:
+            held.is_ready.set()
+        if held.version != version:
+            held.version = version
+            self._on_change(bank)
+
     async def _bring_up(self, bank: Bank, is_ready: asyncio.Event) -> None:
         try:
-            is_new = not await self._engine.start(lambda: any(bank.size) and bank.is_linked)
-            if not is_new:
-                is_ready.set()
+            await self._look_again(bank)
+            is_new = not is_ready.is_set()
             if self.builds_by_itself:
                 report = await self.build(bank)
                 await self.announce(bank, report if is_new else None)
@@ -119,5 +147,6 @@ class Banks:
     async def _after_burst(self) -> None:
         await asyncio.sleep(_BURST)
         async with self._turn:  # so that however many bursts come during a build, one more follows
-            for bank in self.in_use():
-                self._editor.spawn(("catch up", bank.folder), self.build(bank))
+            for held in (held for held in self._held.values() if held.is_behind):
+                held.is_behind = False
+                self._editor.spawn(object(), self.build(held.bank.result()))

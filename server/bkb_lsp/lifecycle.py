@@ -96,8 +96,7 @@ def did_change_watched_files(ls: Server, params: lsp.DidChangeWatchedFilesParams
         reopen_all(ls)
     for path in paths:
         _follow_original(ls, path)
-    if paths:
-        ls.banks.catch_up()
+    ls.banks.catch_up(paths)
 
 
 def did_change_folders(ls: Server, params: lsp.DidChangeWorkspaceFoldersParams) -> None:

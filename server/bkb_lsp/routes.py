@@ -11,7 +11,7 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from bkb.errors import BkbError
 from bkb_lsp import features, lifecycle
-from bkb_lsp.commands import editing, examples, following, workspace
+from bkb_lsp.commands import editing, examples, following, structure, workspace
 from bkb_lsp.editor import plain
 from bkb_lsp.server import Server
 
@@ -65,6 +65,10 @@ COMMANDS: dict[str, Handler] = {
     "bkb.openExample": examples.open_example,
     "bkb.correct": examples.correct,
     "bkb.forget": examples.forget,
+    "bkb.closestTrees": structure.closest_trees,
+    "bkb.trees": structure.trees_of,
+    "bkb.link": structure.link,
+    "bkb.hang": structure.hang,
     "bkb.rebuild": workspace.rebuild,
     "bkb.sources": workspace.sources,
     "bkb.guessLanguages": workspace.guess_languages,

@@ -23,7 +23,7 @@ class Server(LanguageServer):
         super().__init__("bkb", version("bkb"))
         self.editor = Editor(self)
         self.engine = Engine(self._on_compiling)
-        self.banks = Banks(self.engine, self.editor, self._on_built)
+        self.banks = Banks(self.engine, self.editor, self.bank_changed, self._on_built)
         self.surveys = Surveys(self, self.editor, self.engine, self.banks)
         self.watcher = Watcher(self)
         # What the client says on initializing replaces these.
@@ -34,12 +34,11 @@ class Server(LanguageServer):
         """Show again all that rests on a bank whose examples or terms are no longer the same."""
         for file in self.files:
             if file.job and file.job.bank_folder == bank.folder:
-                file.survey = None
+                file.survey = file.offer = None
                 self.surveys.schedule(file)
         self.editor.refresh_hints()
 
-    def _on_built(self, bank: Bank, report: Report) -> None:
-        self.bank_changed(bank)
+    def _on_built(self, report: Report) -> None:
         self.watcher.watch_outside(self.files.setting.folders, [s.path for s in report.sources])
 
     def _on_compiling(self, call: asyncio.Future[object]) -> None:

@@ -1,5 +1,7 @@
 """Diagnostics and the status of each open translation, brought up to date in the typing's pauses."""
 
+from collections import Counter
+
 from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 
@@ -45,7 +47,8 @@ class Surveys:
 
     async def _survey(self, file: OpenFile, snapshot: Snapshot) -> None:
         job, bank = snapshot.job, await self._banks.existing(snapshot.job)
-        status = await self._engine.in_a_pause(_status, bank, job)
+        states = sum([each async for each in self._engine.in_slices(job.states())], Counter())
+        status = await self._engine.start(_status, bank, job, states)
         self._server.protocol.notify(STATUS, {"uri": file.uri, **status})
         if file.survey is None or file.survey.bank is not bank:
             file.survey = Survey(bank)
@@ -76,8 +79,7 @@ def diagnostic(snapshot: Snapshot, problem: Problem) -> lsp.Diagnostic:
     )
 
 
-def _status(bank: Bank | None, job: Job) -> dict[str, object]:
-    states = job.document.progress()
+def _status(bank: Bank | None, job: Job, states: Counter[State]) -> dict[str, object]:
     return {
         "languages": {"source": job.languages.source.tag, "target": job.languages.target.tag},
         "examples": bank.size.examples if bank else None,

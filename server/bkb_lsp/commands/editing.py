@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from bkb.assist import drafting
+from bkb.assist import drafting, ghost
 from bkb.assist.drafting import Move
 from bkb.assist.reports import counted
 from bkb.bank import Bank
@@ -95,6 +95,8 @@ async def _confirm_one(ls: Server, at: At) -> tuple[Snapshot, Change]:
     file.withheld.discard(drafting.identity(spot.job, spot.segment))
     change = await ls.engine.run(drafting.confirm, bank, spot.job, spot.segment)
     _after_confirming(ls, file)
+    # What was worked out ahead did not know this pair, so it is done again while the cursor moves.
+    ls.editor.spawn("ahead", ls.engine.run(ghost.prepare_ahead, bank, spot))
     if ls.editor.can_edit:
         ls.editor.spawn("propagate", _offer_to_fill(ls, bank, file, spot.segment))
     return snapshot, change
@@ -157,6 +159,8 @@ async def _write_drafts(ls: Server, bank: Bank, snapshot: Snapshot, changes: lis
 
 async def _go(ls: Server, at: At, step: int) -> None:
     snapshot, cursor = at.file(ls).snapshot(), at.find(ls)
+    if cursor and snapshot.job.original and not snapshot.job.document.text.strip():
+        cursor = None  # the first sentence may be a heading, which needs its mark
     own = cursor.spot.segment if cursor else next(at.following(ls), None)
     is_before_target = not cursor or cursor.spot.is_before_target
     others = drafting.open_after(snapshot.job, own, step)
