@@ -4,7 +4,7 @@ The weights move towards the highest expected chrF over derivations drawn from t
 risk training, Smith and Eisner 2006), and are held near the defaults where the evidence is thin.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ import numpy as np
 
 from bkb.kernels import Floats
 from bkb.rules.knowledge import Knowledge
+from bkb.rules.templates.agreement import agreement_of
 from bkb.store.corpus import Corpus, Standing
 from bkb.translate.chrf import chrf, statistics
 from bkb.translate.decoder import Decoded
@@ -45,9 +46,11 @@ def tune(knowledge: Knowledge, progress: Callable[[float], None]) -> dict[str, f
     starts = np.linspace(0, len(corpus) - _DOCUMENT_SIZE, _DOCUMENTS, dtype=int).tolist()
     translator, trials = Translator(knowledge), dict[int, Trial]()
     defaults = translator.weights
+    with _hidden(corpus, [each for start in starts for each in _tried(start)]):
+        agreement_of(knowledge)  # or it would know the endings of the segments to be tried
     for done, start in enumerate(starts * _ROUNDS, 1):
         with _hidden(corpus, range(start, start + _DOCUMENT_SIZE)) as document:
-            for example, decoded in _decoded(translator, document):
+            for example, decoded in _decoded(translator, set(document) & set(_tried(start))):
                 trials[example] = trial(decoded, corpus.target.text(example), trials.get(example))
         if done % len(starts) == 0 and trials:
             translator.weights = fit(list(trials.values()), translator.weights, defaults)
@@ -93,7 +96,7 @@ def fit(
 
 
 @contextmanager
-def _hidden(corpus: Corpus, examples: range) -> Iterator[list[int]]:
+def _hidden(corpus: Corpus, examples: Iterable[int]) -> Iterator[list[int]]:
     view = corpus.view
     document = [
         each for each in examples if not view.hidden[each] and view.standings[each] != Standing.TERM
@@ -107,10 +110,15 @@ def _hidden(corpus: Corpus, examples: range) -> Iterator[list[int]]:
             corpus.reveal(example)
 
 
-def _decoded(translator: Translator, document: list[int]) -> Iterator[tuple[int, Decoded]]:
-    """Segments from the middle of a hidden document, less those that the rest holds exactly."""
-    middle = document[len(document) // 4 : -len(document) // 4]
-    for example in middle[:: len(middle) // _TAKEN + 1]:
+def _tried(start: int) -> range:
+    """Examples from the middle of a document."""
+    middle = range(start + _DOCUMENT_SIZE // 4, start + 3 * _DOCUMENT_SIZE // 4)
+    return middle[:: len(middle) // _TAKEN + 1]
+
+
+def _decoded(translator: Translator, examples: set[int]) -> Iterator[tuple[int, Decoded]]:
+    """Hidden examples' sources, less those that the rest holds exactly."""
+    for example in sorted(examples):
         evidence = translator.unprepared(translator.knowledge.corpus.source.text(example))
         if 0 < len(evidence.query.tokens) <= _LONGEST and not evidence.matches:
             yield example, evidence.decoded

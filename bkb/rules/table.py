@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bkb.kernels import Array
+from bkb.kernels import Array, Ints
 from bkb.rules.rule import MAX_EXAMPLES, MAX_SLOTS, NOWHERE, Feature, Rule, RuleKind, Slot
+from bkb.store.vocabulary import FIRST_WORD
 
 KINDS = tuple(RuleKind)
 FIRST_SLOT = -1  # a symbol's number for a rule's slot `n` is FIRST_SLOT - n
@@ -73,6 +74,14 @@ def concatenate(tables: Sequence[RuleTable]) -> RuleTable:
     rules["first"] += shifts
     rules["last"] += shifts
     return RuleTable(rules, _joined([table.symbols for table in tables], SYMBOL))
+
+
+def as_in_examples(table: RuleTable, words: Ints) -> RuleTable:
+    """With each inflected word as its example has it. `words` are the corpus's target's."""
+    symbols = table.symbols.copy()
+    seen = words[symbols["place"]]
+    np.copyto(symbols["number"], seen, where=(symbols["place"] != NOWHERE) & (seen >= FIRST_WORD))
+    return RuleTable(table.rules, symbols)
 
 
 def _joined(arrays: list[Array], dtype: np.dtype) -> Array:

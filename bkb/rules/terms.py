@@ -8,7 +8,7 @@ import numpy as np
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.rule import NOWHERE, OPEN, Rule, RuleKind, Word
 from bkb.rules.segment import FIRST_LITERAL, Segment
-from bkb.rules.table import KINDS, RuleTable
+from bkb.rules.table import KINDS, RuleTable, as_in_examples
 from bkb.search.query import Query
 from bkb.search.terms import TermHit, TermIndex
 from bkb.store.vocabulary import is_mask
@@ -74,7 +74,7 @@ def _touches(table: RuleTable, span: tuple[int, int]) -> np.ndarray:
 def _uses(segment: Segment, table: RuleTable, translations: list[list[int]]) -> np.ndarray:
     """Which rules have every word of one of the translations: by stem, or within a compound."""
     stem_of = segment.corpus.target.view.stem_of
-    numbers = table.symbols["number"]
+    numbers = as_in_examples(table, segment.corpus.target.view.words).symbols["number"]
     candidates = [number for number in np.unique(numbers).tolist() if number >= 0]
 
     def has(word: int) -> np.ndarray:

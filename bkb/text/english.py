@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-Affixes = tuple[str, ...]
+from bkb.text.affixes import Affixes, IsWord, Reading
 
-ARTICLES = frozenset({"a", "an", "the"})
+DETERMINERS = frozenset("a an the my your his her its our their".split())
 WORDS_OF_GRAMMAR = frozenset(
-    """i you he she it we they me him her us them my your his its our their 's i'm i'll i've i'd
+    """i you he she it we they me him us them 's i'm i'll i've i'd
     you're you'll you've you'd we're we'll we've we'd they're they'll they've he'll she'll it'll
     am is are was were be been being do does did have has had will would can could may might must
     shall should let not never isn't aren't wasn't weren't don't doesn't didn't haven't hasn't
@@ -56,9 +56,9 @@ def join(stem: str, affixes: Affixes) -> str | None:
     return ending and _before(ending, stem) + ending
 
 
-def guesses(word: str, lemma: str) -> Iterator[tuple[str, Affixes]]:
+def guesses(word: str, lemma: str, _: IsWord) -> Iterator[Reading]:
     if word != lemma and lemma not in _AUXILIARIES:
-        yield from ((lemma, (affix,)) for affix in (*_REGULAR, "-DONE"))
+        yield from (Reading(lemma, (affix,)) for affix in (*_REGULAR, "-DONE"))
 
 
 def _before(ending: str, stem: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-Affixes = tuple[str, ...]
+from bkb.text.affixes import Affixes, IsWord, Reading
 
 # N is a nasal that takes after the stem's first sound.
 _PREFIXES = {"-MEN": "meN", "-PEN": "peN", "-DI": "di", "-TER": "ter", "-BER": "ber"}
@@ -26,14 +26,14 @@ def join(stem: str, affixes: Affixes) -> str | None:
     return word
 
 
-def guesses(word: str, lemma: str) -> Iterator[tuple[str, Affixes]]:
-    """A stem starts with the lemma. Where the dictionary has none, any long enough will do."""
+def guesses(word: str, lemma: str, is_word: IsWord) -> Iterator[Reading]:
+    """A stem starts with the lemma. Where the dictionary has none, it is a word of the bank's."""
     for stem, affixes in _strippings(word):
         if word == lemma:
-            if len(stem) >= _SHORTEST_GUESSED_STEM and affixes[0] in ("-MEN", "-DI", "-NYA"):
-                yield stem, affixes
+            if len(stem) >= _SHORTEST_GUESSED_STEM and is_word(stem):
+                yield Reading(stem, affixes)
         elif stem.removeprefix("per").startswith(lemma) or stem.startswith(lemma):
-            yield stem, affixes
+            yield Reading(stem, affixes)
 
 
 def _strippings(word: str) -> Iterator[tuple[str, Affixes]]:

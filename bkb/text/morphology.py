@@ -5,43 +5,40 @@ only changes letters is those letters: `datei-en`, `chanter-er>ons`. Text that c
 as `gel+PAST+1SG`, is taken as given and written back in the same way.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import lru_cache
-from os.path import commonprefix
 from typing import NamedTuple
 
-from bkb.text import english, malay, turkish
-from bkb.text.languages import Language
+from rapidfuzz.distance import Prefix
 
-Affixes = tuple[str, ...]
+from bkb.text import english, german, malay, turkish
+from bkb.text.affixes import Affixes, IsWord, Reading
+from bkb.text.languages import Language
+from bkb.text.stems import has_dictionary
+from bkb.text.tokens import is_unspaced
+
 MOST_READINGS = 2
 
 _GIVEN, _FOUND = "+", "-"
 _LONGEST_WORD = 40
 _SHORTEST_STEM = 3
 _LONGEST_CHANGE = 5
-_GERMAN_ENDINGS = ("en", "em", "er", "es", "et", "e", "n", "s", "t")
-
-
-class Reading(NamedTuple):
-    stem: str
-    affixes: Affixes = ()
 
 
 class _Grammar(NamedTuple):
-    guesses: Callable[[str, str], Iterable[tuple[str, Affixes]]]  # from a word and its lemma
+    guesses: Callable[[str, str, IsWord], Iterable[Reading]]  # from a word and its lemma
     join: Callable[[str, Affixes], str | None]
 
 
-def readings(key: str, lemma: str, language: Language) -> list[Reading]:
+def readings(key: str, lemma: str, language: Language, is_word: IsWord) -> list[Reading]:
     """How a folded word may be split, the likeliest way first. Joining any gives the word again."""
     stem, *tags = key.split(_GIVEN)
     if tags and stem.isalpha():
         return [Reading(stem, tuple(_GIVEN + language.upper(tag) for tag in tags))]
     found: list[Reading] = []
     if key.isalpha() and len(key) <= _LONGEST_WORD:
-        grammar = _GRAMMARS.get(language.code, _BY_LETTERS)
-        for guess in map(Reading._make, grammar.guesses(key, lemma)):
+        grammar = _grammar(language)
+        for guess in grammar.guesses(key, lemma, is_word):
             if len(found) == MOST_READINGS or (found and guess.stem != found[0].stem):
                 break
             if guess not in found and grammar.join(*guess) == key:
@@ -52,15 +49,24 @@ def readings(key: str, lemma: str, language: Language) -> list[Reading]:
 @lru_cache(maxsize=2**15)
 def join(stem: str, affixes: Affixes, language: Language) -> str | None:
     """The word, or None if the stem cannot take those affixes."""
-    if all(affix.startswith(_GIVEN) for affix in affixes):
+    if all(map(is_given, affixes)):
         return stem + "".join(affixes)
-    if not stem.isalpha() or any(affix.startswith(_GIVEN) for affix in affixes):
+    if not stem.isalpha() or any(map(is_given, affixes)):
         return None
-    return _GRAMMARS.get(language.code, _BY_LETTERS).join(stem, affixes)
+    return _grammar(language).join(stem, affixes)
 
 
 def is_affix(morpheme: str) -> bool:
     return len(morpheme) > 1 and morpheme.startswith((_GIVEN, _FOUND))
+
+
+def is_given(affix: str) -> bool:
+    return affix.startswith(_GIVEN)
+
+
+def is_verb(stem: str, language: Language, is_word: IsWord) -> bool:
+    """Whether the bank shows a stem to be a verb's. Only Turkish forms tell."""
+    return language.code == "tr" and stem.isalpha() and turkish.is_verb(stem, is_word)
 
 
 def is_agglutinative(language: Language) -> bool:
@@ -68,11 +74,22 @@ def is_agglutinative(language: Language) -> bool:
     return language.code == "tr"
 
 
-def _changed_letters(word: str, lemma: str) -> Iterator[tuple[str, Affixes]]:
-    kept = len(commonprefix([word, lemma]))
+def _grammar(language: Language) -> _Grammar:
+    return _GRAMMARS.get(language.code) or (_BY_LEMMA if has_dictionary(language) else _BY_BANK)
+
+
+def _from_lemma(word: str, lemma: str, _: IsWord) -> Iterable[Reading]:
+    kept = Prefix.similarity(word, lemma)
     cut, added = lemma[kept:], word[kept:]
     if word != lemma and kept >= _SHORTEST_STEM and max(len(cut), len(added)) <= _LONGEST_CHANGE:
-        yield lemma, (f"{_FOUND}{cut}>{added}" if cut else _FOUND + added,)
+        yield Reading(lemma, (f"{_FOUND}{cut}>{added}" if cut else _FOUND + added,))
+
+
+def _from_shorter_word(word: str, _: str, is_word: IsWord) -> Iterable[Reading]:
+    """Without a dictionary, a stem is a shorter word of the bank's that this one starts with."""
+    for cut in range(max(_SHORTEST_STEM, len(word) - _LONGEST_CHANGE), len(word)):
+        if is_word(word[:cut]) and not is_unspaced(word):
+            yield Reading(word[:cut], (_FOUND + word[cut:],))
 
 
 def _change_letters(stem: str, affixes: Affixes) -> str | None:
@@ -80,18 +97,11 @@ def _change_letters(stem: str, affixes: Affixes) -> str | None:
     return stem.removesuffix(cut) + added if len(affixes) == 1 and stem.endswith(cut) else None
 
 
-def _german_endings(word: str, lemma: str) -> Iterator[tuple[str, Affixes]]:
-    """By the letters alone, since the dictionary lacks most compounds and undoes participles."""
-    for ending in _GERMAN_ENDINGS:
-        is_own = word == lemma and ending in ("er", "em", "et", "n", "t")
-        if word.endswith(ending) and len(word) - len(ending) >= _SHORTEST_STEM and not is_own:
-            yield word.removesuffix(ending), (_FOUND + ending,)
-
-
-_BY_LETTERS = _Grammar(_changed_letters, _change_letters)
+_BY_LEMMA = _Grammar(_from_lemma, _change_letters)
+_BY_BANK = _Grammar(_from_shorter_word, _change_letters)
 _GRAMMARS = {
     "tr": _Grammar(turkish.guesses, turkish.join),
     "en": _Grammar(english.guesses, english.join),
-    "de": _Grammar(_german_endings, _change_letters),
+    "de": _Grammar(german.guesses, _change_letters),
     **dict.fromkeys(("ms", "id"), _Grammar(malay.guesses, malay.join)),
 }

@@ -15,10 +15,17 @@ _DICTIONARIES = {"ms": ("ms", "id"), "no": ("nb",), "sr": ("hbs",), "hr": ("hbs"
 @lru_cache(maxsize=2**16)
 def stem(key: str, language: Language) -> str:
     """The folded lemma of a token's key, or the key itself where none is known."""
-    dictionaries = _DICTIONARIES.get(language.code, (language.code,))
-    if dictionaries[0] not in SUPPORTED_LANGUAGES or not key[:1].isalpha():
+    if not has_dictionary(language) or not key[:1].isalpha():
         return key
-    return language.fold(_lemmatizer().lemmatize(key, dictionaries))
+    return language.fold(_lemmatizer().lemmatize(key, _dictionaries(language)))
+
+
+def has_dictionary(language: Language) -> bool:
+    return _dictionaries(language)[0] in SUPPORTED_LANGUAGES
+
+
+def _dictionaries(language: Language) -> tuple[str, ...]:
+    return _DICTIONARIES.get(language.code, (language.code,))
 
 
 @cache

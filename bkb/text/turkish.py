@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-Affixes = tuple[str, ...]
+from bkb.text.affixes import Affixes, IsWord, Reading
 
 # After which kinds of word: the suffixes, each as name=shape>the kind of word that it makes.
 # A is a or e, I is ı, i, u or ü, and D is d or t. A letter in brackets is there only to keep two
@@ -36,6 +36,7 @@ _GRAMMAR = {
         COP=DIr>end WAS=(y)DI>past IF=(y)sA>past WHILE=(y)ken>end""",
 }
 _STEM_KINDS = ("verb", "noun")
+_MARKS_OF_A_VERB = ("-INF",), ("-PROG",), ("-PASS", "-AOR"), ("-PAST", "-1SG"), ("-PART",)
 
 _VOWELS = "aeıioöuüâîû"
 _HIGH_VOWEL = dict(zip(_VOWELS, "ıiıiuüuüıiu", strict=True))
@@ -82,16 +83,36 @@ def join(stem: str, affixes: Affixes) -> str | None:
     return word
 
 
-def guesses(word: str, lemma: str) -> Iterator[tuple[str, Affixes]]:
-    """Stems and suffixes that may give a word. No stem is shorter than the dictionary's."""
+def guesses(word: str, lemma: str, is_word: IsWord) -> Iterator[Reading]:
+    """Stems and suffixes that may give a word. Verbs that the bank does not show come last."""
+    doubtful = []
+    for guess in _splits(word, lemma):
+        if guess.affixes[0] in _SUFFIXES["verb"] and not is_verb(guess.stem, is_word):
+            doubtful.append(guess)
+        else:
+            yield guess
+    yield from doubtful
+
+
+def is_verb(stem: str, is_word: IsWord) -> bool:
+    return any(map(is_word, _verb_forms(stem)))
+
+
+@lru_cache(maxsize=2**15)
+def _verb_forms(stem: str) -> list[str]:
+    return [form for suffixes in _MARKS_OF_A_VERB if (form := join(stem, suffixes))]
+
+
+def _splits(word: str, lemma: str) -> Iterator[Reading]:
+    """No stem is shorter than the dictionary's."""
     for cut in len(lemma) - 1, len(lemma):
-        yield from ((lemma, affixes) for affixes in _endings(word[cut:]))
+        yield from (Reading(lemma, affixes) for affixes in _endings(word[cut:]))
     for cut in range(len(lemma) + 1, len(word)):
         for affixes in _endings(word[cut:]):
             stem = word[:cut]
             if stem[-1] in _HARDENED:
-                yield stem[:-1] + _HARDENED[stem[-1]], affixes
-            yield stem, affixes
+                yield Reading(stem[:-1] + _HARDENED[stem[-1]], affixes)
+            yield Reading(stem, affixes)
 
 
 @lru_cache(maxsize=2**15)

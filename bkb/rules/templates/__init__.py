@@ -1,0 +1,1 @@
+"""Translation templates over stems and affixes, which build forms that no example has."""
