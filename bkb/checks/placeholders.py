@@ -19,8 +19,9 @@ def check_placeholders(source: Text, target: Text, plural: Plural | None) -> lis
     if plural is None:
         return findings
     # gettext fills in the arguments of msgid_plural, whichever form it shows.
-    lost, extra = _differences(Text.read(source.side, plural.source, source.language), target)
-    if not extra and len(lost) == 1 and _COUNT.fullmatch(lost[0].text):
+    many = Text.read(source.side, plural.source, source.language)
+    lost, extra = _differences(many, target)
+    if not extra and len(lost) == 1 and _may_be_the_count(lost[0], many):
         return [] if plural.is_for_one_number else findings or [_uncounted(target, lost[0])]
     return findings if lost or extra or plural.source == source.text else []
 
@@ -89,6 +90,10 @@ def _spelling(token: Token) -> str:
 
 def _is_numbered(token: Token) -> bool:
     return bool(_NUMBERED.fullmatch(token.text))
+
+
+def _may_be_the_count(token: Token, text: Text) -> bool:
+    return len(_placeholders(text)) == 1 or bool(_COUNT.fullmatch(token.text))
 
 
 def _uncounted(target: Text, count: Token) -> Finding:

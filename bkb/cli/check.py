@@ -22,6 +22,9 @@ File = Annotated[Path, Argument(help="A PO, XLIFF, TSV, CSV, Markdown or text fi
 def check(
     file: File,
     errors_only: Annotated[bool, Option("--errors-only", help="Let warnings pass.")] = False,
+    skip_drafts: Annotated[
+        bool, Option("--skip-drafts", help="Pass over what is fuzzy or awaits review.")
+    ] = False,
     as_json: AsJson = False,
     bank: BankFolder = None,
     source: SourceCode = None,
@@ -29,6 +32,7 @@ def check(
 ) -> None:
     """Check a file's translations. Exits with 1 if there is an error or a warning."""
     from bkb.checks import Severity, check_document
+    from bkb.formats import State
 
     counts = Counter[Severity]()
     with (
@@ -36,6 +40,8 @@ def check(
         job.bank.knowledge() if job.bank else nullcontext() as knowledge,
     ):
         for segment, finding in check_document(job.document, job.languages, knowledge):
+            if skip_drafts and segment.state is State.DRAFT:
+                continue
             counts[finding.severity] += 1
             if as_json:
                 print_json(_as_json(segment, finding))

@@ -13,9 +13,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from bkb.errors import BkbError
+from bkb.formats.lines import BOM
 
 _HEAD_BYTES = 1 << 16
-_BYTE_ORDER_MARKS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+# XML may also show its byte order by how its first < is spelt.
+_BYTE_ORDER_MARKS = {
+    start.encode(name): name for start in (BOM, "<") for name in ("utf-16-le", "utf-16-be")
+}
 
 
 def suffix_of(path: Path) -> str:

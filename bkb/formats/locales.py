@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from bkb.errors import BkbError
-from bkb.formats.units import Declared
+from bkb.formats.units import Declared, Skipped, Unit
 from bkb.text.languages import Language, LanguagePair, parse_language
 
 NOT_IN_BOTH = "not in both languages"
@@ -39,6 +39,13 @@ def direction(declared: Declared, wanted: LanguagePair) -> Direction | None:
     if _fits(target, wanted.source) and _fits(source, wanted.target):
         return Direction.BACKWARD
     return None
+
+
+def oriented(unit: Unit, declared: Declared, way: Direction | None) -> Unit | Skipped:
+    """A unit of a file in the `declared` languages, as it serves the wanted pair."""
+    if way is None:
+        return Skipped(unit.line, other_languages(declared))
+    return unit if way is Direction.FORWARD else unit.reversed()
 
 
 def other_languages(declared: Declared) -> str:

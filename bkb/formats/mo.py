@@ -6,9 +6,9 @@ from pathlib import Path
 
 from bkb.errors import BkbError
 from bkb.formats.files import declared_encoding, open_bytes
-from bkb.formats.locales import Direction, direction, other_languages
+from bkb.formats.locales import direction, oriented
 from bkb.formats.po import ENCODING_DECLARATION, Header, read_header
-from bkb.formats.units import Declared, Reading, Skipped, Unit
+from bkb.formats.units import Declared, Reading, Unit
 from bkb.text.languages import LanguagePair
 
 _BYTE_ORDERS = {b"\xde\x12\x04\x95": "<", b"\x95\x04\x12\xde": ">"}
@@ -27,11 +27,7 @@ def read_units(path: Path, wanted: LanguagePair) -> Reading:
         singular, _, plural = ids.partition(_FORM_END)
         for form, target in enumerate(forms.split(_FORM_END) if key else ()):
             source = plural if plural and form != header.plural_forms.singular else singular
-            unit = Unit(source, target, number, context)
-            if way is None:
-                yield Skipped(number, other_languages(header.languages))
-            else:
-                yield unit if way is Direction.FORWARD else unit.reversed()
+            yield oriented(Unit(source, target, number, context), header.languages, way)
 
 
 def declared_languages(path: Path) -> Declared:

@@ -9,7 +9,7 @@ from bkb.errors import BkbError
 from bkb.formats.fitness import COPIED, MERGE_CONFLICT, REASONS
 from bkb.formats.limits import MAX_DOCUMENT_CHARACTERS
 from bkb.formats.lines import count_line_ends
-from bkb.formats.locales import Direction, direction, other_languages
+from bkb.formats.locales import direction, oriented
 from bkb.formats.segments import Segment, State
 from bkb.formats.syntax import HEAD_ENTRIES, Syntax
 from bkb.formats.units import Declared, Notice, Reading, Skipped, Unit
@@ -31,7 +31,8 @@ def read_segments(
     syntax = syntax_for(file.read(_CHUNK_CHARACTERS))
     file.seek(0)
     scope = syntax.first_scope()
-    declared, way, text, line = None, None, "", 1
+    declared, text, line = Declared(), "", 1
+    way = direction(declared, wanted)
     for text, line, is_conflicted in stream_entries(file, syntax.split, syntax.reach):
         _, segments, _, scope = syntax.read(text, scope)
         if segments and syntax.languages(scope) is not declared:
@@ -39,14 +40,12 @@ def read_segments(
             way = direction(declared, wanted)
         for segment in segments:
             own_line = line + count_line_ends(text[: segment.source.start])
-            if way is None:
-                yield Skipped(own_line, other_languages(syntax.languages(scope)))
-            elif reason := MERGE_CONFLICT if is_conflicted else _flaw(segment, syntax):
+            if way and (reason := MERGE_CONFLICT if is_conflicted else _flaw(segment, syntax)):
                 yield Skipped(own_line, reason)
             else:
                 source, target = segment.source.text, segment.target.text
                 unit = Unit(source, target, own_line, segment.context, segment.date, segment.codes)
-                yield unit if way is Direction.FORWARD else unit.reversed()
+                yield oriented(unit, declared, way)
     if text and not syntax.can_end_with(text):
         yield Notice(line, BREAKS_OFF)
 

@@ -9,7 +9,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 from bkb.errors import BkbError
 from bkb.formats.columns import Hints, Layout, Row, find_layout, is_fuzzy, layout_from_header
 from bkb.formats.fitness import UNCONFIRMED
-from bkb.formats.locales import Direction, direction, other_languages
+from bkb.formats.locales import direction, oriented
 from bkb.formats.syntax import HEAD_ENTRIES
 from bkb.formats.units import Declared, Notice, Reading, Skipped, Unit
 from bkb.text.languages import LanguagePair
@@ -74,13 +74,10 @@ def _read_rows(rows: list[Row], layout: Layout, wanted: LanguagePair) -> Reading
         )
         if not source:
             continue
-        if way is None:
-            yield Skipped(line, other_languages(layout.languages))
-        elif is_fuzzy(fuzzy):
+        if is_fuzzy(fuzzy):
             yield Skipped(line, UNCONFIRMED)
         else:
-            unit = Unit(source, target, line, context)
-            yield unit if way is Direction.FORWARD else unit.reversed()
+            yield oriented(Unit(source, target, line, context), layout.languages, way)
 
 
 def _text(value: object) -> str:

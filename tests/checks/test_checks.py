@@ -107,6 +107,7 @@ def test_a_fix_ends_in_the_language_s_own_way(code, target, fixed):
 
 def test_only_a_form_for_one_number_may_leave_it_out():
     assert not check("%d books", "كتابان", "ar", plural=Plural(2, "%d books", True))
+    assert not check("%s million", "מיליון", "he", plural=Plural(0, "%s million", True))
     assert check("%d books", "كتب", "ar", plural=Plural(3, "%d books", False))
     assert check("%d books by %s", "كتابان", "ar", plural=Plural(2, "%d books by %s", True))
 
@@ -155,6 +156,15 @@ CODES = st.sampled_from(["de", "fr", "ja", "tr", "ru"])
 @given(TEXTS)
 def test_a_copy_has_no_error(text):
     assert not [finding for finding in check(text, text) if finding.severity is Severity.ERROR]
+
+
+@given(TEXTS, TEXTS, CODES)
+def test_a_fix_changes_the_target(source, target, code):
+    assert target not in [each.fix.target for each in check(source, target, code) if each.fix]
+
+
+def test_a_flood_of_faults_is_cut_short():
+    assert len(check("%s 1 " * 5000, "x ")) == 40
 
 
 @given(TEXTS, TEXTS, CODES)

@@ -46,6 +46,11 @@ def test_hints_pass_and_warnings_pass_on_request(folder):
     assert (run("check app.po")[0], run("check app.po --errors-only")[0]) == (1, 0)
 
 
+def test_drafts_are_checked_unless_that_is_declined(folder):
+    (folder / "de.po").write_text('#, fuzzy\nmsgid "Hi %s"\nmsgstr "Hallo"\n')
+    assert (run("check de.po")[0], run("check de.po --skip-drafts")[0]) == (1, 0)
+
+
 def test_check_reads_markdown_beside_its_source(folder):
     (folder / "a.en.md").write_text("# Oven\n\nSet it to 200 degrees.\n")
     (folder / "a.de.md").write_text("# Ofen\n\n\nAuf 220 Grad stellen.\n")

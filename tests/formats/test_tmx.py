@@ -26,6 +26,7 @@ def multilingual(**texts):
         ("\ufeff", "utf-8"),
         ('\ufeff<!DOCTYPE tmx SYSTEM "absent.dtd">', "utf-16-le"),
         ("\ufeff", "utf-16-be"),
+        ('<?xml version="1.0" encoding="UTF-16LE"?>', "utf-16-le"),
         ('<?xml version="1.0" encoding="windows-1252"?>', "cp1252"),
         ('<?xml version="1.0" encoding="UTF-16"?>', "utf-8"),
     ],
