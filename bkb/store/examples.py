@@ -71,7 +71,7 @@ class Example(NamedTuple):
         return self._replace(source=self.target, target=self.source)
 
     def entry(self) -> Entry:
-        return Entry(*self[: len(Entry._fields)])  # type: ignore[arg-type]
+        return Entry._make(self[: len(Entry._fields)])
 
     def unit(self) -> Unit:
         texts = self.source, self.target
