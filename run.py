@@ -17,7 +17,7 @@ CLIENT = ROOT / "client-vscode"
 BUNDLE = CLIENT / "bundled"
 CONSTRAINTS = ROOT / "constraints.txt"
 PINNED = ("--constraint", CONSTRAINTS.name)
-DEVELOPMENT = ("--extra", "parser", "--group", "dev")
+DEVELOPMENT = ("--extra", "machine", "--extra", "parser", "--group", "dev")
 
 # VS Code's name for each platform, and uv's.
 PLATFORMS = {

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from bkb.assist.job import Job, Side, Spot
-from bkb.bank import Bank
+from bkb.bank import Bank, RuleKind
 from bkb.errors import BkbError
 from bkb.formats import Change, Edit, Segment, State, Status
 from bkb.formats.fitness import is_blank
@@ -59,7 +59,7 @@ def why_unfit(segment: Segment) -> str:
     if segment.state is State.LOCKED:
         return "This segment is locked."
     if segment.fault:
-        return f"Line {segment.line} is malformed: {segment.fault}. Mend it before you confirm."
+        return f"The segment is malformed: {segment.fault}. Mend it first."
     return "The target is empty. Translate it first." if is_blank(segment.target.text) else ""
 
 
@@ -146,13 +146,18 @@ def insert_tag(spot: Spot) -> Edit:
     raise BkbError("The target has all the tags and placeholders of the source.")
 
 
-def pretranslation(bank: Bank, job: Job, segment: Segment, minimum: float) -> Change | None:
-    """A draft for review, if the target is empty and some example matches well enough."""
+def is_to_draft(bank: Bank, segment: Segment, minimum: float) -> bool:
+    """Whether the target is empty and some example matches well enough."""
     source = segment.source.text
-    if not _is_fillable(segment) or (minimum and not bank.match(source, minimum=minimum, limit=1)):
-        return None
-    best = bank.translate(source, without=job.without, context=job.context(segment))[0]
-    if not any(piece.examples for piece in best.pieces):
+    return _is_fillable(segment) and bool(
+        not minimum or bank.match(source, minimum=minimum, limit=1)
+    )
+
+
+def pretranslation(bank: Bank, job: Job, segment: Segment) -> Change | None:
+    """A draft for review, unless it would be a mere copy of the source."""
+    best = bank.translate(segment.source.text, without=job.without, context=job.context(segment))[0]
+    if not any(piece.examples or piece.kind is RuleKind.MACHINE for piece in best.pieces):
         return None
     return Change(segment, best.text, Status.NEEDS_REVIEW)
 

@@ -21,6 +21,7 @@ _MOST_REFERENCES = 50  # for each translation
 _NEIGHBOURS = 5
 _LEAST_NEIGHBOUR = 30  # percent
 _LONGEST_DRAFTED = 300  # characters; a hover does not wait for the draft of a longer segment
+_NAMED_KINDS = RuleKind.TEMPLATE, RuleKind.PATTERN, RuleKind.MACHINE
 
 
 class Usage(NamedTuple):
@@ -38,7 +39,7 @@ class WordEvidence(NamedTuple):
     translates: str  # for a target word: the source words of this segment that it stands for
     translations: list[Translation]  # into the other language
     terms: list[Example]
-    usages: list[Usage]  # templates and verb patterns
+    usages: list[Usage]  # templates, verb patterns and the local model's wording
     examples: list[Hit]  # the closest first, and always in the bank's own direction
     links: list[WordLink]  # of the first example
 
@@ -158,7 +159,7 @@ def _usages(bank: Bank, spot: Spot, spans: Sequence[Span]) -> list[Usage]:
     return [
         Usage(piece.kind, wording(source, piece.source), wording(draft.text, piece.target))
         for piece in draft.pieces
-        if piece.kind in (RuleKind.TEMPLATE, RuleKind.PATTERN) and _meets(piece.source, spans)
+        if piece.kind in _NAMED_KINDS and _meets(piece.source, spans)
     ]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from bkb.assist.drafting import missing_placeables, open_after
@@ -15,6 +16,7 @@ from bkb.text.tokens import Kind, split, tokenize
 _DRAFTS_FOR_FRAGMENTS = 3
 _WORD_CONTEXT = 40  # characters of typed text, by which Chinese or Japanese is cut into words
 _LOOK_AHEAD = 200  # segments
+_ASKED_AHEAD = 2  # open ones
 # Work ahead holds the bank, and a key pressed meanwhile must not have to wait for a paragraph.
 _LONGEST_AHEAD = 300  # characters
 
@@ -31,15 +33,13 @@ class Offer:
         spelt = (spell(self.spot, suggestion.text) for suggestion in self.suggestions)
         return [text for text in spelt if text]
 
-    def next_word(self) -> str:
-        """One word with the space before it, or the rest of a word, or a whole placeholder."""
-        typed = self.spot.segment.target.around(self.spot.offset)[0][-_WORD_CONTEXT:]
-        ghost = self.suggestions[0].text if self.suggestions else ""
-        end = 0
-        for piece in split(typed + ghost, self.spot.language(Side.TARGET)):
-            if (end := end + len(piece)) > len(typed):
-                return spell(self.spot, ghost[: end - len(typed)])
-        return ghost
+    def rest_at(self, spot: Spot) -> str:
+        """What an editor still shows of this at a later spot, until it has asked again."""
+        old, new = (each.segment.target.around(each.offset)[0] for each in (self.spot, spot))
+        whole = old + "".join(suggestion.text for suggestion in self.suggestions[:1])
+        is_same = spot.segment.source.text == self.spot.segment.source.text
+        is_followed = is_same and new.startswith(old) and whole.startswith(new)
+        return whole[len(new) :] if is_followed else ""
 
 
 class Completion(NamedTuple):
@@ -59,6 +59,13 @@ def prepare_ahead(bank: Bank, spot: Spot) -> None:
     following = next(open_after(spot.job, spot.segment, reach=_LOOK_AHEAD), None)
     if following and len(following.source.text) <= _LONGEST_AHEAD:
         prepare(bank, spot._replace(segment=following))
+
+
+def ask_ahead(bank: Bank, spot: Spot) -> None:
+    """Give the local model the next open segments."""
+    for segment in islice(open_after(spot.job, spot.segment, reach=_LOOK_AHEAD), _ASKED_AHEAD):
+        if not segment.fault:
+            bank.ask_machine(segment.source.text)
 
 
 def ghost_text(bank: Bank, spot: Spot) -> Offer:
@@ -82,6 +89,13 @@ def another(bank: Bank, shown: Offer, step: int) -> Offer:
         return offer
     turn = step % len(offer.suggestions)
     return replace(offer, suggestions=offer.suggestions[turn:] + offer.suggestions[:turn])
+
+
+def first_word(spot: Spot, ghost: str) -> str:
+    """One word with the space before it, or the rest of a word, or a whole placeholder."""
+    typed = spot.segment.target.around(spot.offset)[0][-_WORD_CONTEXT:]
+    ends = accumulate(map(len, split(typed + ghost, spot.language(Side.TARGET))))
+    return spell(spot, ghost[: next((end - len(typed) for end in ends if end > len(typed)), None)])
 
 
 def completions(bank: Bank, spot: Spot) -> list[Completion]:

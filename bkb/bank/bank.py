@@ -14,6 +14,7 @@ from bkb.formats.fitness import is_blank
 from bkb.learn.patterns import mine_patterns
 from bkb.learn.plan import Order
 from bkb.learn.progress import OnProgress, Report, SourceReport, quietly
+from bkb.machine.status import OnStatus
 from bkb.store import decisions
 from bkb.store.decisions import Place, Structure
 from bkb.store.examples import Example, all_examples
@@ -55,6 +56,15 @@ class Bank(Reader):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def use_machine(
+        self, name: str, on_status: OnStatus = lambda _: None, *, waits: bool = True
+    ) -> None:
+        """Draw on a local model too: a folder, or a name on Hugging Face. "" turns it off.
+
+        Unless it `waits`, a call makes do with what the model has answered so far.
+        """
+        self._session.use_machine(name, on_status, waits=waits)
 
     def build(self, order: Order = _AS_REMEMBERED, progress: OnProgress = quietly) -> Report:
         """Bring the bank up to date with its sources. Other threads get answers meanwhile."""

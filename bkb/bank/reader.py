@@ -17,7 +17,7 @@ from bkb.bank.session import Direction, Session
 from bkb.errors import BkbError
 from bkb.formats.limits import MAX_SEGMENT_CHARACTERS, TOO_LONG
 from bkb.learn.patterns import BilingualPhrase, bilingual_phrases
-from bkb.learn.spans import token_links, token_moves
+from bkb.learn.spans import token_links
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.rule import RuleKind
 from bkb.rules.trees import analyse_pair
@@ -26,9 +26,9 @@ from bkb.search.fuzzy import exact_matches, fuzzy_matches
 from bkb.search.query import Context, Query
 from bkb.search.terms import TermIndex
 from bkb.store.corpus import Corpus, Standing
-from bkb.store.decisions import Structure, structure_of
+from bkb.store.decisions import Structure
 from bkb.store.examples import Example, examples_with_ids
-from bkb.structure.analysis import Analysis, HeadCorrections, LinkedPair
+from bkb.structure.analysis import Analysis, LinkedPair
 from bkb.text.languages import LanguagePair
 from bkb.text.tokens import Token, tokenize
 from bkb.translate.suggestion import Suggestion
@@ -114,7 +114,18 @@ class Reader:
     def prepare(self, source: str, *, without: Kinds = _NONE, context: Context = _ANYWHERE) -> None:
         """Do a segment's slow work now, so that its ghost text comes at once."""
         with self._reading() as direction:
-            direction.evidence(within_limit(source), without, context)
+            direction.prepare(within_limit(source), without, context)
+
+    def ask_machine(self, source: str) -> None:
+        """Have the local model, if there is one, translate a segment when it has time."""
+        self._session.machines.ask_ahead(self.languages, within_limit(source))
+
+    def await_machine(self, source: str, seconds: float | None = None) -> bool:
+        """False if the local model is still at a segment after so long. Other calls go on.
+
+        An empty segment takes it only as long as starting does.
+        """
+        return self._session.machines.wait(self.languages, within_limit(source), seconds)
 
     def ghost_text(
         self,
@@ -192,21 +203,12 @@ class Reader:
     def structure(self, source: str, target: str) -> Analysis:
         """Any pair as a synchronous SSTC, with the translator's corrections."""
         with self.knowledge() as knowledge:
-            analysis = analyse_pair(knowledge, source, target, self._token_links(source, target))
-            correction = self.correction(source, target)
-        if correction is None:
-            return analysis
-        heads = correction.source_heads, correction.target_heads
-        moves = map(token_moves, heads, self._tokens(source, target))
-        return analysis.corrected(HeadCorrections(*moves))
+            return analyse_pair(knowledge, source, target, self._token_links(source, target))
 
     def correction(self, source: str, target: str) -> Structure | None:
         """The links and heads that the translator has given a pair, if they have."""
-        with self._reading():
-            if not self._is_reversed:
-                return structure_of(self._session.record, source, target)
-            structure = structure_of(self._session.record, target, source)
-        return structure and structure.reversed()
+        with self.knowledge() as knowledge:
+            return knowledge.correction(source, target)
 
     def patterns(
         self, verb: str | None = None, *, limit: int | None = None, counterparts: int = 5

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING
 
+from bkb.bank.machines import Machines
 from bkb.learn.index import Index
 from bkb.learn.progress import OnProgress
+from bkb.machine.status import OnStatus
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.rule import RuleKind
 from bkb.search.query import Context
@@ -25,8 +27,11 @@ _PREPARED_SEGMENTS = 16
 class Direction:
     """What serves one direction of one generation."""
 
-    def __init__(self, knowledge: Knowledge, weights: Mapping[str, float] | None = None) -> None:
+    def __init__(
+        self, knowledge: Knowledge, machines: Machines, weights: Mapping[str, float] | None = None
+    ) -> None:
         self.knowledge = knowledge
+        self._consult = partial(machines.consult, knowledge.corpus.languages)
         self._weights = weights
         self.evidence = lru_cache(_PREPARED_SEGMENTS)(self._evidence)
 
@@ -34,7 +39,13 @@ class Direction:
     def translator(self) -> "Translator":
         from bkb.translate.translator import Translator  # matches and searches do without it
 
-        return Translator(self.knowledge, self._weights)
+        return Translator(self.knowledge, self._weights, self._consult)
+
+    def prepare(self, source: str, without: frozenset[RuleKind], context: Context) -> None:
+        """Only this takes in a model's late answer, so that no keystroke has to."""
+        if self.evidence(source, without, context).has_missed_the_model:
+            self.evidence.cache_clear()
+            self.evidence(source, without, context)
 
     def _evidence(self, source: str, without: frozenset[RuleKind], context: Context) -> "Evidence":
         return self.translator.evidence(source, without=without, context=context)
@@ -43,6 +54,7 @@ class Direction:
 class Session:
     def __init__(self, folder: Path, progress: OnProgress) -> None:
         self.record = Record(folder)
+        self.machines = Machines()
         self.version = 0
         self._lock = RLock()
         self._depth = 0
@@ -76,7 +88,13 @@ class Session:
                 yield self.record
             self._catch_up()
 
+    def use_machine(self, name: str, on_status: OnStatus, *, waits: bool) -> None:
+        self.machines.use(name, on_status, waits=waits)
+        with self._lock:
+            self._forget_evidence()
+
     def close(self) -> None:
+        self.machines.close()
         with self._lock:
             self.record.close()
             self._directions = ()
@@ -91,16 +109,19 @@ class Session:
                     break
             self._load()
         if has_changed:
-            self.version += 1
-            for direction in self._directions:
-                direction.evidence.cache_clear()
+            self._forget_evidence()
+
+    def _forget_evidence(self) -> None:
+        self.version += 1
+        for direction in self._directions:
+            direction.evidence.cache_clear()
 
     def _load(self) -> None:
         self.index = self._sound_index()
         corpus = self.index.corpus
         self._directions: tuple[Direction, ...] = (
-            Direction(self.index.knowledge(corpus), self.index.weights),
-            Direction(self.index.knowledge(corpus.reversed())),
+            Direction(self.index.knowledge(corpus), self.machines, self.index.weights),
+            Direction(self.index.knowledge(corpus.reversed()), self.machines),
         )
         self.version += 1
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from bkb.cli.banks import open_bank
+from bkb.cli.machine import start_machine
 from bkb.cli.options import AsJson, BankFolder, SourceCode, TargetCode
 from bkb.cli.progress import progress_display
 from bkb.cli.streams import counted, input_lines, print_json, print_line, warn
@@ -42,6 +43,8 @@ def translate(
         target = _language_to_ask_for(file, reverse=reverse)
     with open_bank(bank, source, target, file) as opened:
         reader = opened.reversed() if reverse else opened
+        if "machine" not in kinds:
+            start_machine(opened, reader)
         draft = partial(reader.translate, alternatives=alternatives, without=kinds)
         if file is None:
             for line in input_lines():

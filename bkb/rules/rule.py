@@ -21,6 +21,7 @@ class RuleKind(StrEnum):
     TERM = "term"
     WORD = "word"
     COPY = "copy"
+    MACHINE = "machine"
 
 
 class Feature(IntEnum):
@@ -35,6 +36,7 @@ class Feature(IntEnum):
     UNLINKED = 6  # source words that it leaves untranslated
     INSERTED = 7  # target words that translate nothing
     BUILT = 8  # target words that no example has in this form
+    AGREEMENT = 9  # log of how likely its endings are in this segment, beside the likeliest
 
 
 class Word(NamedTuple):
@@ -42,7 +44,7 @@ class Word(NamedTuple):
 
     number: int  # in the target vocabulary, or a literal from `Segment.spell` or `Segment.copies`
     source: int = NOWHERE  # the segment's token that it translates
-    place: int = NOWHERE  # where an example has it, on the corpus's target side
+    place: int = NOWHERE  # where an example's target has it, or the form it was built from
 
 
 class Slot(NamedTuple):

@@ -5,13 +5,15 @@ from functools import cached_property
 import numpy as np
 
 from bkb.kernels import Ints, inner
+from bkb.machine.hypothesis import Consult, Request, no_model
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.rule import NOWHERE, Word
+from bkb.rules.temporary import TemporaryExample, temporary_examples
 from bkb.search.neighbours import Neighbours, find_neighbours
 from bkb.search.query import Query
 from bkb.store.side import UNLINKED
 from bkb.store.vocabulary import UNKNOWN, is_mask
-from bkb.text.tokens import Token, identify
+from bkb.text.tokens import SPACES, Token, identify
 
 # A literal is a target token that is written as it stands: a placeable, or a word that no example
 # has. Its number holds its index in the segment, and the word that stands in for it in statistics.
@@ -20,8 +22,10 @@ _STAND_INS = 16
 
 
 class Segment:
-    def __init__(self, knowledge: Knowledge, text: str) -> None:
+    def __init__(self, knowledge: Knowledge, text: str, consult: Consult = no_model) -> None:
         self.knowledge = knowledge
+        self.consult = consult
+        self.hypotheses = consult(Request(text.strip(SPACES)))
         self.corpus = knowledge.corpus
         self.query = Query(self.corpus.source, text)
         self.literals: dict[int, str] = {}
@@ -42,6 +46,11 @@ class Segment:
     def copies(self) -> Ints:
         """Each of the segment's tokens as a target word."""
         return np.array([self.spell(token.text) for token in self.tokens], np.int32)
+
+    @cached_property
+    def temporary_examples(self) -> list[TemporaryExample]:
+        """A local model's translations, if it has given any."""
+        return temporary_examples(self.knowledge, self.tokens, self.hypotheses or (), self.spell)
 
     def spell(self, text: str) -> int:
         """The number of a target token: the vocabulary's if it has the word, else a literal's."""

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterable
 
 from bkb.rules.fragments import fragment_rules
+from bkb.rules.machine import machine_rules
 from bkb.rules.patterns import pattern_rules
 from bkb.rules.repair import repair_rules
 from bkb.rules.rule import Rule, RuleKind
 from bkb.rules.segment import Segment
 from bkb.rules.subtrees import subtree_rules
 from bkb.rules.table import RuleTable, concatenate, pack
+from bkb.rules.templates.inflections import inflect
 from bkb.rules.terms import enforce_terms, term_rules
 from bkb.rules.words import copy_rules, word_rules
 
@@ -20,6 +22,7 @@ SOURCES: dict[RuleKind, Callable[[Segment], Iterable[Rule] | RuleTable]] = {
     RuleKind.TERM: term_rules,
     RuleKind.WORD: word_rules,
     RuleKind.COPY: copy_rules,
+    RuleKind.MACHINE: machine_rules,
 }
 
 
@@ -28,4 +31,7 @@ def rules_for(segment: Segment, without: frozenset[RuleKind]) -> RuleTable:
     left_out = without - {RuleKind.COPY}
     found = (source(segment) for kind, source in SOURCES.items() if kind not in left_out)
     tables = [each if isinstance(each, RuleTable) else pack(each) for each in found]
-    return enforce_terms(segment, concatenate(tables))
+    table = concatenate(tables)
+    return enforce_terms(
+        segment, table if RuleKind.TEMPLATE in without else inflect(segment, table)
+    )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from bkb.kernels import Floats
+from bkb.machine.hypothesis import Consult, Request, no_model
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.rule import RuleKind
 from bkb.rules.segment import Segment
@@ -13,6 +14,7 @@ from bkb.search.query import Context, Query
 from bkb.text.tokens import SPACES
 from bkb.translate.decoder import Decoded
 from bkb.translate.drafts import drafts
+from bkb.translate.features import weights_for
 from bkb.translate.parts import parts_of
 from bkb.translate.predictor import Predictor
 from bkb.translate.spacing import gap_between_sentences
@@ -29,11 +31,13 @@ class Evidence:
         weights: Floats,
         without: frozenset[RuleKind],
         context: Context,
+        consult: Consult,
     ) -> None:
         self.knowledge = knowledge
         self.language = knowledge.corpus.target.language
         self.query = Query(knowledge.corpus.source, source)
         self._weights, self._without, self._context = weights, without, context
+        self._consult = no_model if RuleKind.MACHINE in without else consult
         self.parts = parts_of(source, self.query.tokens, self.query.side.language)
         self._of_parts: dict[int, Evidence] = {}
 
@@ -65,12 +69,20 @@ class Evidence:
     @cached_property
     def decoded(self) -> Decoded:
         """Only for a segment of one part."""
-        segment = Segment(self.knowledge, self.query.text)
-        return Decoded(segment, rules_for(segment, self._without), self._weights)
+        segment = Segment(self.knowledge, self.query.text, self._consult)
+        weights = weights_for(segment, self._weights)
+        return Decoded(segment, rules_for(segment, self._without), weights)
 
     @cached_property
     def predictor(self) -> Predictor:
         return Predictor(self.decoded)
+
+    @property
+    def has_missed_the_model(self) -> bool:
+        """Whether a model's answer came only after the work was done without it."""
+        parts = [self] if len(self.parts) == 1 else self._of_parts.values()
+        late = (each for each in parts if each.decoded.segment.hypotheses is None)
+        return any(self._consult(Request(each.query.text.strip(SPACES))) for each in late)
 
     def of_part(self, index: int) -> "Evidence":
         if len(self.parts) == 1:
@@ -94,7 +106,8 @@ class Evidence:
 
     def _new_part(self, index: int) -> "Evidence":
         source = self.query.text[self.parts[index].start : self.parts[index].end]
-        part = Evidence(self.knowledge, source, self._weights, self._without, self._context)
+        options = self._weights, self._without, self._context, self._consult
+        part = Evidence(self.knowledge, source, *options)
         part.parts = [self.parts[index]._replace(start=0, end=len(source))]
         return part
 

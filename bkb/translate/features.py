@@ -9,12 +9,13 @@ from importlib.resources import files
 import numpy as np
 
 from bkb.kernels import Array, Floats, Ints, inner
-from bkb.rules.rule import OPEN, Feature
+from bkb.rules.rule import NOWHERE, OPEN, Feature, RuleKind
 from bkb.rules.segment import FIRST_LITERAL, Segment
-from bkb.rules.table import KINDS, RuleTable
+from bkb.rules.table import KINDS, RuleTable, as_in_examples
 from bkb.search.lexicon import backward, forward
 from bkb.store.corpus import View
 from bkb.store.vocabulary import BOUNDARY, FIRST_WORD
+from bkb.translate.consensus import Consensus, consensus_values, familiarity, machine_weights
 
 
 class Joint(IntEnum):
@@ -46,6 +47,7 @@ NAMES = (
     *(name.lower() for name in Measured.__members__),
     *(f"{kind}_rules" for kind in KINDS),
     *(f"{kind}_words" for kind in KINDS),
+    *(name.lower() for name in Consensus.__members__),
 )
 MODEL = files(__package__) / "weights.json"
 _LEAST_LEXICAL = 1e-4
@@ -57,6 +59,17 @@ def weight_vector(weights: Mapping[str, float]) -> Floats:
     return np.array([known.get(name, 0) for name in NAMES], np.float32)
 
 
+def weights_for(segment: Segment, weights: Floats) -> Floats:
+    """Where a model has translated the segment, the defaults give way to weights fitted for that."""
+    if not segment.temporary_examples:
+        return weights
+    known, fitted, defaults = familiarity(segment), machine_weights(), weight_vector({})
+    ends = np.array(
+        [fitted.get(name, [each] * 2) for name, each in zip(NAMES, defaults, strict=True)]
+    )
+    return (ends @ [1 - known, known] + known * (weights - defaults)).astype(np.float32)  # type: ignore[no-any-return]
+
+
 @cache
 def default_weights() -> dict[str, float]:
     return dict(json.loads(MODEL.read_bytes()))
@@ -65,10 +78,17 @@ def default_weights() -> dict[str, float]:
 def rule_values(segment: Segment, table: RuleTable) -> Floats:
     """A row for each rule, with the values that follow the joints' in NAMES."""
     measured = np.zeros((len(table.rules), len(Measured)), np.float32)
-    _measure(segment.corpus.view, segment.query.words, table, measured)
+    view = segment.corpus.view
+    _measure(view, segment.query.words, as_in_examples(table, view.target.words), measured)
+    # A template made of stems has no whole words that were linked, so its own chances stand in.
+    rules, placed = table.rules, np.cumsum(np.append(0, table.symbols["place"] != NOWHERE))
+    is_template = rules["kind"] == KINDS.index(RuleKind.TEMPLATE)
+    of_stems = is_template & (placed[rules["first"]] == placed[rules["last"]])
+    measured[of_stems, : Measured.SOURCE_WORDS] = rules["features"][of_stems, : Feature.RARITY]
     kinds = np.eye(len(KINDS), dtype=np.float32)[table.rules["kind"]]
     words = kinds * measured[:, Measured.SOURCE_WORDS, None]
-    return np.hstack([table.rules["features"], measured, kinds, words])
+    consensus = consensus_values(segment, table, measured[:, : Measured.SOURCE_WORDS])
+    return np.hstack([table.rules["features"], measured, kinds, words, consensus])
 
 
 @inner

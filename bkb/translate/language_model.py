@@ -1,5 +1,6 @@
 """How likely a target word is after three others: in the bank, and in examples like the segment."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -43,15 +44,20 @@ class LanguageModel(NamedTuple):
 def language_model(segment: Segment) -> LanguageModel:
     corpus = segment.corpus
     examples = np.union1d(segment.neighbours.examples, latest_confirmed(corpus, _LATEST))
+    temporary = [
+        [*(stand_in(word.number) for word in example.words), BOUNDARY]
+        for example in segment.temporary_examples
+    ]
     memo = np.zeros(_MEMO_SIZE, np.int64), np.empty((_MEMO_SIZE, 2), np.float32)
-    return LanguageModel(corpus.ngrams(), ngrams_of(corpus, examples), *memo)
+    return LanguageModel(corpus.ngrams(), ngrams_of(corpus, examples, temporary), *memo)
 
 
-def ngrams_of(corpus: Corpus, examples: Ints) -> Ints:
-    """A table of the n-grams in some examples' targets."""
+def ngrams_of(corpus: Corpus, examples: Ints, others: Sequence[list[int]] = ()) -> Ints:
+    """A table of the n-grams in some examples' targets, and in other sentences."""
     starts, words = corpus.target.view.starts, corpus.target.view.words
     spans = zip(starts[examples].tolist(), starts[examples + 1].tolist(), strict=True)
-    text = np.concatenate([[BOUNDARY], *(words[low:high] for low, high in spans)], dtype=np.int32)
+    targets = (words[low:high] for low, high in spans)
+    text = np.concatenate([[BOUNDARY], *targets, *others], dtype=np.int32)
     table = Table.empty(NGRAM_WIDTH)
     table.reserve(ORDER * len(text))
     count_ngrams(table.rows, text, 1)

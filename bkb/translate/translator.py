@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from itertools import islice
 
+from bkb.machine.hypothesis import Consult, no_model
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.rule import RuleKind
 from bkb.search.query import Context
@@ -14,8 +15,14 @@ _ANYWHERE = Context()
 
 
 class Translator:
-    def __init__(self, knowledge: Knowledge, weights: Mapping[str, float] | None = None) -> None:
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        weights: Mapping[str, float] | None = None,
+        consult: Consult = no_model,
+    ) -> None:
         self.knowledge = knowledge
+        self._consult = consult
         self.weights = weight_vector(weights or {})
 
     def translate(
@@ -45,4 +52,4 @@ class Translator:
         self, source: str, without: frozenset[RuleKind] = frozenset(), context: Context = _ANYWHERE
     ) -> Evidence:
         """Evidence that works each thing out only when it is asked for."""
-        return Evidence(self.knowledge, source, self.weights, without, context)
+        return Evidence(self.knowledge, source, self.weights, without, context, self._consult)

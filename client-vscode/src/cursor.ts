@@ -10,7 +10,7 @@ export class Cursor implements vscode.Disposable {
   private moves = 0;
   private segment = "";
   private target = "";
-  private wantsGhost = false;
+  private atEnd = false;
   private readonly beside = new Beside();
   private readonly moved = new vscode.EventEmitter<void>();
   private readonly listeners = [
@@ -32,20 +32,23 @@ export class Cursor implements vscode.Disposable {
       return;
     }
     setContexts(place);
-    const segment = JSON.stringify([editor?.document.uri.path, place?.segment, place?.beside]);
+    const segment = JSON.stringify([editor?.document.uri.path, place?.segment]);
     const target = place?.inTarget ? segment : "";
-    const wanted = this.wantsGhost;
-    this.wantsGhost = Boolean(place?.wantsGhost);
+    const wasAtEnd = this.atEnd;
+    this.atEnd = Boolean(place?.atEnd);
     const [isNewSegment, isNewTarget] = [segment !== this.segment, target !== this.target];
     [this.segment, this.target] = [segment, target];
-    void this.beside.showSegment(place?.beside, this.wantsGhost);
+    void this.beside.showSegment(place?.beside, Boolean(place?.isOpen));
     if (isNewSegment) {
       this.moved.fire();
     }
     if (target && isNewTarget) {
-      await this.server.ask("prepare");
+      // Ghost text does not wait for a local model. It is asked for again once that has answered.
+      void this.server
+        .ask("prepare")
+        .then((isLate) => (isLate && target === this.target && this.atEnd ? renewGhost() : null));
     }
-    if (target === this.target && this.wantsGhost && (isNewTarget || !wanted)) {
+    if (target === this.target && this.atEnd && (isNewTarget || !wasAtEnd)) {
       await renewGhost();
     }
     const words = place?.beside ? await this.server.ask("counterparts") : [];
@@ -54,14 +57,20 @@ export class Cursor implements vscode.Disposable {
     }
   }
 
+  /** A command may have ended the ghost text without taking the cursor out of its target. */
+  reenter(): Promise<void> {
+    this.target = "";
+    return this.follow();
+  }
+
   dispose(): void {
     vscode.Disposable.from(this.moved, this.beside, ...this.listeners).dispose();
   }
 }
 
 function setContexts(place: Whereabouts | null | undefined): void {
-  const { inTarget, wantsGhost, beside } = place ?? {};
-  const contexts = { inSegment: place, inTarget, wantsGhost, inProse: beside };
+  const { inTarget, atEnd, beside } = place ?? {};
+  const contexts = { inSegment: place, inTarget, atEnd, inProse: beside };
   for (const [name, value] of Object.entries(contexts)) {
     void vscode.commands.executeCommand("setContext", `bkb.${name}`, Boolean(value));
   }

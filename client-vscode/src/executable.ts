@@ -27,6 +27,11 @@ export async function findServer(
   return server;
 }
 
+/** The local model that the settings name, if any. */
+export function engineName(): string {
+  return vscode.workspace.getConfiguration("bkb").get("engine", "");
+}
+
 function program(folder: string, name: string): string {
   return path.join(folder, IS_WINDOWS ? `${name}.exe` : name);
 }
@@ -50,7 +55,10 @@ async function bundledServer(
 ): Promise<string> {
   const bundle = context.asAbsolutePath("bundled");
   const wheel = path.join(bundle, (await readdir(bundle)).find((f) => f.endsWith(".whl")) ?? "");
-  const digest = createHash("sha256").update(await readFile(wheel));
+  const extras = engineName() ? "[machine]" : "";
+  const digest = createHash("sha256")
+    .update(await readFile(wheel))
+    .update(extras);
   const storage = context.globalStorageUri.fsPath;
   const environment = path.join(storage, `server-${digest.digest("hex").slice(0, 12)}`);
   const finished = path.join(environment, "finished");
@@ -60,7 +68,7 @@ async function bundledServer(
     await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Notification, title },
       () =>
-        install(wheel, environment).catch((error: unknown) => {
+        install(wheel + extras, environment).catch((error: unknown) => {
           log.error(String(error));
           throw new Error(
             "Its server could not be set up. That needs an internet connection, and either " +

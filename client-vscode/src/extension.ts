@@ -39,11 +39,12 @@ export function activate(context: vscode.ExtensionContext): void {
     cursor,
     showStatus(server),
     vscode.window.registerWebviewViewProvider("bkb.workbench", workbench),
+    server.onCommand(() => cursor.reenter()),
     cursor.onMoved(() => workbench.refresh()),
     server.onStatus(() => Promise.all([cursor.follow(), workbench.refresh()])),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration((change) =>
-      change.affectsConfiguration("bkb.serverPath") ? restart() : undefined,
+      change.affectsConfiguration("bkb") ? restart() : undefined,
     ),
   );
   // The server starts with the first question, which is asked once a document is open.

@@ -35,8 +35,9 @@ export interface Rendering {
 export interface Whereabouts {
   segment: number;
   inTarget: boolean;
-  /** The cursor is at the end of a target that needs work. */
-  wantsGhost: boolean;
+  /** At the end of a target that can be typed in. */
+  atEnd: boolean;
+  isOpen: boolean;
   /** Where source and translation are two files: the segment's place in the other one. */
   beside: Location | null;
 }
@@ -59,6 +60,8 @@ export interface Status {
   examples: number | null;
   done: number;
   total: number;
+  /** The local model, once one is in use. */
+  machine?: { state: string; message: string } | null;
 }
 
 export interface Source {
@@ -78,9 +81,9 @@ export type Side = "source" | "target";
 export interface Answers {
   locate: Whereabouts | null;
   counterparts: Location[];
-  prepare: null;
-  next: null;
-  nextWord: string | null;
+  /** True if the local model had to be waited for. */
+  prepare: true | null;
+  nextWord: string;
   chooseAlternative: null;
   describe: Description | null;
   selectedPhrase: string;

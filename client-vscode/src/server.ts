@@ -9,7 +9,8 @@ import {
   LSPErrorCodes,
   ResponseError,
 } from "vscode-languageclient/node";
-import { findServer } from "./executable";
+import { engineName, findServer } from "./executable";
+import { provideGhost } from "./ghost";
 import type { Answers, Status } from "./protocol";
 
 const PATTERN = "**/*.{po,xlf,xliff,sdlxliff,mqxliff,tsv,csv,md,markdown,txt}";
@@ -26,13 +27,16 @@ export class Server {
   private lastEditor = vscode.window.activeTextEditor;
   private readonly log = vscode.window.createOutputChannel("bkb", { log: true });
   private readonly statuses = new vscode.EventEmitter<Status>();
+  private readonly commands = new vscode.EventEmitter<void>();
   readonly onStatus = this.statuses.event;
+  /** The translator has run one of the server's commands. */
+  readonly onCommand = this.commands.event;
 
   constructor(private readonly context: vscode.ExtensionContext) {
     const following = vscode.window.onDidChangeActiveTextEditor((editor) => {
       this.lastEditor = editor && isDocument(editor.document) ? editor : this.lastEditor;
     });
-    context.subscriptions.push(this.log, this.statuses, following);
+    context.subscriptions.push(this.log, this.statuses, this.commands, following);
   }
 
   /** The editor that commands are about. It stays so while a panel has the focus. */
@@ -123,16 +127,16 @@ export class Server {
     return {
       documentSelector: DOCUMENTS,
       outputChannel: this.log,
-      initializationOptions: { trusted: vscode.workspace.isTrusted, markdown: "vscode" },
+      initializationOptions: {
+        trusted: vscode.workspace.isTrusted,
+        markdown: "vscode",
+        engine: engineName(),
+      },
       markdown: { supportHtml: true, isTrusted: { enabledCommands: LINKED_FROM_HOVERS } },
       middleware: {
-        executeCommand: (command, args) => this.execute(command, args[0]),
-        // VS Code does not tell which of several items it shows, so it only ever gets one. The
-        // server then knows what to explain, and where the next word ends.
-        provideInlineCompletionItems: async (document, position, context, token, next) => {
-          const found = await next(document, position, context, token);
-          return (Array.isArray(found) ? found : found?.items)?.slice(0, 1);
-        },
+        executeCommand: (command, args) =>
+          this.execute(command, args[0]).finally(() => this.commands.fire()),
+        provideInlineCompletionItems: provideGhost,
       },
     };
   }

@@ -54,7 +54,7 @@ export async function showMenu(): Promise<void> {
   }
 }
 
-function appearance({ languages, examples, done, total }: Status): object {
+function appearance({ languages, examples, done, total, machine }: Status): object {
   if (!languages) {
     const tooltip = "This file does not say which languages it holds.";
     return { text: "$(book) bkb: set languages", tooltip, command: "bkb.askLanguages" };
@@ -64,8 +64,12 @@ function appearance({ languages, examples, done, total }: Status): object {
     parts.push(`${examples.toLocaleString()} ${examples === 1 ? "example" : "examples"}`);
   }
   parts.push(`${done}/${total} done`);
+  if (machine && machine.state !== "ready") {
+    parts.push(`model ${machine.state}`);
+    return { text: parts.join(" · "), tooltip: machine.message, command: "bkb.showMenu" };
+  }
   const tooltip =
-    examples === 0
+    examples === 0 && !machine
       ? "The bank is empty, so nothing is suggested yet. Add a memory, or confirm a segment."
       : "bkb: the languages, the size of the bank, and this file's translated segments";
   return { text: parts.join(" · "), tooltip, command: "bkb.showMenu" };

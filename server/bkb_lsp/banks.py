@@ -12,6 +12,7 @@ from bkb.errors import BkbError
 from bkb.store.record import is_bank
 from bkb_lsp.editor import Editor
 from bkb_lsp.engine import Engine
+from bkb_lsp.machines import Machines
 
 _BURST = 1.5  # seconds of quiet that end a burst of changes on disk
 
@@ -31,11 +32,13 @@ class Banks:
         self,
         engine: Engine,
         editor: Editor,
+        machines: Machines,
         on_change: Callable[[Bank], None],
         on_built: Callable[[Report], None],
     ) -> None:
         self.builds_by_itself = True
         self.is_trusted = False
+        self.machines = machines
         self._engine, self._editor = engine, editor
         self._on_change, self._on_built = on_change, on_built
         self._held: dict[Path, _Held] = {}
@@ -112,9 +115,14 @@ class Banks:
 
     def _hold(self, job: Job) -> _Held:
         if job.bank_folder not in self._held:
-            opening = self._engine.start(Bank.create, job.bank_folder, job.languages)
+            opening = self._engine.start(self._open, job, asyncio.get_running_loop())
             self._held[job.bank_folder] = _Held(opening)
         return self._held[job.bank_folder]
+
+    def _open(self, job: Job, loop: asyncio.AbstractEventLoop) -> Bank:
+        bank = Bank.create(job.bank_folder, job.languages)
+        self.machines.attach(bank, loop)
+        return bank
 
     async def _opened(self, held: _Held) -> Bank:
         try:

@@ -30,6 +30,7 @@ async def inline_completion(
     if not (offer and offer.has_alternatives):
         is_asked = params.context.trigger_kind == lsp.InlineCompletionTriggerKind.Invoked
         bank = await ls.banks.ready(cursor.spot.job)
+        ls.machines.follow(bank, cursor.spot)
         suggest = ghost.alternatives if is_asked else ghost.ghost_text
         offer = cursor.file.offer = await ls.engine.run(suggest, bank, cursor.spot)
     # Without a range, VS Code would have the item replace the closing quote or tag.

@@ -1,5 +1,6 @@
 """The editor's notifications: of its settings, its documents and the disk."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,6 +14,7 @@ from bkb.assist.opening import Setting
 from bkb.bank import RuleKind
 from bkb.formats import Segment
 from bkb.learn.config import FILE_NAME
+from bkb.machine.status import VARIABLE
 from bkb_lsp.files import Files, OpenFile, path_of
 from bkb_lsp.markdown import Dialect
 from bkb_lsp.positions import UNITS
@@ -24,6 +26,7 @@ class Options:
     """The client's initializationOptions."""
 
     bank: str | None = None
+    engine: str | None = None
     without: frozenset[RuleKind] = frozenset()
     trusted: bool = False
     markdown: Dialect = Dialect.STANDARD
@@ -43,6 +46,7 @@ def initialize(ls: Server, params: lsp.InitializeParams) -> None:
     units = UNITS[ls.workspace.position_encoding or lsp.PositionEncodingKind.Utf16]
     ls.files = Files(Setting(_paths(uris), bank, options.without), units)
     ls.banks.builds_by_itself = bank is None
+    ls.machines.name = (options.engine or os.environ.get(VARIABLE, "")).strip()
     ls.banks.is_trusted = options.trusted
     ls.dialect = options.markdown
 
@@ -75,11 +79,16 @@ def did_change(ls: Server, params: lsp.DidChangeTextDocumentParams) -> None:
         ls.surveys.schedule(changed)
 
 
+def will_save(ls: Server, params: lsp.WillSaveTextDocumentParams) -> None:
+    """Saving by hand ends the typing in a segment, so it is checked. Auto-save does not."""
+    file = ls.files.get(params.text_document.uri)
+    if file and params.reason == lsp.TextDocumentSaveReason.Manual:
+        ls.surveys.leave(file)
+
+
 def did_save(ls: Server, params: lsp.DidSaveTextDocumentParams) -> None:
     if (file := ls.files.get(params.text_document.uri)) and file.job:
         ls.watcher.note_save(file.path)
-        file.half_typed = None
-        ls.surveys.schedule(file)
 
 
 def did_close(ls: Server, params: lsp.DidCloseTextDocumentParams) -> None:

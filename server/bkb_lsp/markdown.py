@@ -18,6 +18,7 @@ from bkb.text.codes import with_visible_codes
 from bkb.text.languages import LanguagePair
 
 _BREAK = "  \n"
+_GAP = "\u2003\u2060"  # hovers do not pad their cells, and they trim plain spaces
 _SPECIAL = regex.compile(r"[\\`*_\[\]<>&|~$@#]|(?i:(?<=www))\.|:(?=//)|^[-+=]|(?<=^\d+)[.)]")
 _CONTROL = regex.compile(r"[\p{Cc}\u2028\u2029]+")
 _RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
@@ -65,12 +66,14 @@ class Markdown:
 
     def explanation(self, usages: Iterable[Usage]) -> str:
         rows = (
-            f"| **{escape(usage.target)}** | {escape(usage.source)} | {self._basis(usage)} |"
-            for usage in usages
+            f"| **{escape(u.target)}**{_GAP} | {escape(u.source)}{_GAP} | {self._basis(u)} |"
+            for u in usages
         )
         return "\n".join(["| Suggested | For | From |", "|:--|:--|:--|", *rows])
 
     def _basis(self, usage: Usage) -> str:
+        if usage.kind is RuleKind.MACHINE:
+            return "machine translation"
         if usage.example is None:
             return self._faint("copied" if usage.kind is RuleKind.COPY else f"{usage.kind}, built")
         return f"{self._origin(usage.example)} {self._faint(usage.kind)}"

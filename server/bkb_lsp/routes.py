@@ -1,5 +1,6 @@
 """Which handler answers which message."""
 
+import logging
 from collections.abc import Awaitable, Callable
 from functools import cache, wraps
 from typing import Any, get_type_hints
@@ -22,6 +23,7 @@ NOTIFICATIONS: dict[str, Callable[[Server, Any], None]] = {
     lsp.INITIALIZED: lifecycle.initialized,
     lsp.TEXT_DOCUMENT_DID_OPEN: lifecycle.did_open,
     lsp.TEXT_DOCUMENT_DID_CHANGE: lifecycle.did_change,
+    lsp.TEXT_DOCUMENT_WILL_SAVE: lifecycle.will_save,
     lsp.TEXT_DOCUMENT_DID_SAVE: lifecycle.did_save,
     lsp.TEXT_DOCUMENT_DID_CLOSE: lifecycle.did_close,
     lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES: lifecycle.did_change_watched_files,
@@ -88,7 +90,14 @@ _REPLACED = (
 _CONVERTER = get_converter()
 
 
+class RefusalError(JsonRpcException):
+    """An answer for the user, which pygls would log as a fault, with its traceback."""
+
+
 def create_server() -> Server:
+    log = logging.getLogger("pygls.protocol.json_rpc")
+    log.setLevel(logging.ERROR)  # it warns whenever a request is cancelled after its answer
+    log.addFilter(lambda record: not (record.exc_info and record.exc_info[0] is RefusalError))
     server = Server()
     for method in _REPLACED:
         del server.protocol.fm.builtin_features[method]
@@ -125,7 +134,7 @@ async def _execute(ls: Server, params: lsp.ExecuteCommandParams) -> object:
     try:
         return await handler(ls, at)
     except BkbError as error:
-        raise JsonRpcException(plain(str(error)), lsp.LSPErrorCodes.RequestFailed) from None
+        raise RefusalError(plain(str(error)), lsp.LSPErrorCodes.RequestFailed) from None
 
 
 @cache

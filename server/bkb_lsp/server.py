@@ -12,6 +12,7 @@ from bkb_lsp.banks import Banks
 from bkb_lsp.editor import Editor
 from bkb_lsp.engine import Engine
 from bkb_lsp.files import Files
+from bkb_lsp.machines import Machines
 from bkb_lsp.markdown import Dialect
 from bkb_lsp.positions import UNITS
 from bkb_lsp.surveys import Surveys
@@ -23,7 +24,8 @@ class Server(LanguageServer):
         super().__init__("bkb", version("bkb"))
         self.editor = Editor(self)
         self.engine = Engine(self._on_compiling)
-        self.banks = Banks(self.engine, self.editor, self.bank_changed, self._on_built)
+        self.machines = Machines(self.engine, self.editor, self.bank_changed)
+        self.banks = Banks(self.engine, self.editor, self.machines, self.bank_changed, self._on_built)
         self.surveys = Surveys(self, self.editor, self.engine, self.banks)
         self.watcher = Watcher(self)
         # What the client says on initializing replaces these.

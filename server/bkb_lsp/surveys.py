@@ -41,6 +41,12 @@ class Surveys:
         elif file.refusal:
             self._editor.warn_once(str(file.refusal))
 
+    def leave(self, file: OpenFile, for_segment: int | None = None) -> None:
+        """The segment that was being typed in is checked once the translator has left it."""
+        if file.half_typed not in (None, for_segment):
+            file.half_typed = None
+            self.schedule(file)
+
     def end(self, file: OpenFile) -> None:
         self._editor.cancel(("survey", file.uri))
         self._server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(file.uri, []))
@@ -49,13 +55,14 @@ class Surveys:
         job, bank = snapshot.job, await self._banks.existing(snapshot.job)
         states = sum([each async for each in self._engine.in_slices(job.states())], Counter())
         status = await self._engine.start(_status, bank, job, states)
-        self._server.protocol.notify(STATUS, {"uri": file.uri, **status})
+        status |= {"uri": file.uri, "machine": self._banks.machines.status(job)}
+        self._server.protocol.notify(STATUS, status)
         if file.survey is None or file.survey.bank is not bank:
             file.survey = Survey(bank)
         steps = self._engine.in_slices(file.survey.steps(job))
         problems = [problem async for step in steps for problem in step]
         file.problems = job, problems
-        shown = [p for p in problems if p.segment.number != file.half_typed or p.segment.fault]
+        shown = [p for p in problems if p.segment.number != file.half_typed]
         shown.sort(key=lambda problem: _SEVERITIES[problem.finding.severity])
         diagnostics = [diagnostic(snapshot, problem) for problem in shown[:_MOST_SHOWN]]
         params = lsp.PublishDiagnosticsParams(file.uri, diagnostics, snapshot.version)

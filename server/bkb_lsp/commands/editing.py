@@ -1,6 +1,6 @@
 """Commands that change the document, move the cursor, or confirm."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 
 from bkb.assist import drafting, ghost
@@ -82,9 +82,14 @@ async def pretranslate(ls: Server, at: Threshold) -> None:
     job = snapshot.job
     segments = at.selected(ls) if at.is_selection else job.document
     bank = await ls.banks.ready(job)
-    changes = await _each(
-        ls, "Pre-translating", segments, lambda s: drafting.pretranslation(bank, job, s, at.minimum)
-    )
+
+    async def draft(segment: Segment) -> Change | None:
+        if not await ls.engine.start(drafting.is_to_draft, bank, segment, at.minimum):
+            return None
+        await ls.machines.wait(bank, job, segment.source.text)
+        return await ls.engine.start(drafting.pretranslation, bank, job, segment)
+
+    changes = await _each(ls, "Pre-translating", segments, draft)
     await _write_drafts(ls, bank, snapshot, changes)
     ls.editor.tell(f"Drafted {counted(len(changes), 'segment')} for review.")
 
@@ -111,7 +116,9 @@ async def _confirm_each(ls: Server, at: InFile, segments: Iterable[Segment]) -> 
         return None if is_unfit else drafting.confirm(bank, snapshot.job, segment)
 
     file.withheld.clear()
-    changes = await _each(ls, "Confirming", segments, confirm_if_fit)
+    changes = await _each(
+        ls, "Confirming", segments, lambda each: ls.engine.start(confirm_if_fit, each)
+    )
     _after_confirming(ls, file)
     await _make(ls, snapshot, await ls.engine.run(drafting.move_to, snapshot.job, None, changes))
     ls.editor.tell(f"Confirmed {counted(len(changes), 'segment')}.")
@@ -136,7 +143,10 @@ async def _offer_to_fill(ls: Server, bank: Bank, file: OpenFile, confirmed: Segm
 
 
 async def _each(
-    ls: Server, title: str, segments: Iterable[Segment], work: Callable[[Segment], Change | None]
+    ls: Server,
+    title: str,
+    segments: Iterable[Segment],
+    work: Callable[[Segment], Awaitable[Change | None]],
 ) -> list[Change]:
     """Work through segments, with progress. If that is cancelled, what is done so far stands."""
     listed = await ls.engine.run(list, segments)
@@ -145,7 +155,7 @@ async def _each(
         for done, segment in enumerate(listed):
             if progress.cancellation.cancelled():
                 break
-            if change := await ls.engine.start(work, segment):
+            if change := await work(segment):
                 changes.append(change)
             progress.report("", done / len(listed))
     return changes

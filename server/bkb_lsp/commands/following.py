@@ -19,7 +19,10 @@ class Step(At):
 
 async def locate(ls: Server, at: At) -> dict[str, object] | None:
     """Where the cursor is. This needs no bank, so it answers at once."""
-    if (cursor := at.find(ls)) is None:
+    cursor = at.find(ls)
+    if file := ls.files.get(at.uri):
+        ls.surveys.leave(file, cursor and cursor.spot.segment.number)
+    if cursor is None:
         return None
     spot, target = cursor.spot, cursor.spot.segment.target
     is_in_original = cursor.file.uri != at.uri
@@ -30,7 +33,8 @@ async def locate(ls: Server, at: At) -> dict[str, object] | None:
     return {
         "segment": spot.segment.number,
         "inTarget": is_in_target and not is_in_original,
-        "wantsGhost": spot.can_type and spot.segment.needs_work and spot.offset == target.stop,
+        "atEnd": spot.can_type and spot.offset == target.stop,
+        "isOpen": spot.segment.needs_work,
         "beside": cursor.snapshot.location(beside) if spot.job.original else None,
     }
 
@@ -44,22 +48,30 @@ async def counterparts(ls: Server, at: At) -> list[lsp.Location]:
     return [cursor.snapshot.location(each) for each in stretches if each.side != cursor.spot.side]
 
 
-async def prepare(ls: Server, at: At) -> None:
+async def prepare(ls: Server, at: At) -> bool | None:
+    """True if the local model had to be waited for, so that ghost text may now be better."""
     if (cursor := at.find(ls)) is None:
-        return
+        return None
     file, _, spot = cursor
-    if file.half_typed not in (None, spot.segment.number):
-        file.half_typed = None
-        ls.surveys.schedule(file)
+    ls.surveys.leave(file, spot.segment.number)
     bank = await ls.banks.ready(spot.job)
     await ls.engine.run(ghost.prepare, bank, spot)
+    ls.machines.follow(bank, spot)
+    is_late = await ls.machines.wait(bank, spot.job, spot.segment.source.text)
+    if ls.machines.name:
+        await ls.engine.run(ghost.prepare, bank, spot)
     ls.editor.spawn("ahead", ls.engine.in_a_pause(ghost.prepare_ahead, bank, spot))
+    return is_late or None
 
 
-async def next_word(ls: Server, at: At) -> str | None:
-    """The first word of the ghost text, spelt for the document."""
-    offer = await _offer(ls, at)
-    return offer and offer.next_word()
+async def next_word(ls: Server, at: At) -> str:
+    """The first word of the ghost text on show, spelt for the document."""
+    if (cursor := at.find(ls)) is None:
+        return ""
+    shown = cursor.file.offer.rest_at(cursor.spot) if cursor.file.offer else ""
+    if not shown and (offer := await _offer(ls, at)):
+        shown = offer.rest_at(cursor.spot)
+    return ghost.first_word(cursor.spot, shown)
 
 
 async def choose_alternative(ls: Server, at: Step) -> None:

@@ -1,0 +1,102 @@
+"""Fit the weights that the decoder takes when a local model has translated the segment.
+
+    python benchmarks/train_machine_weights.py legal-fr help-de help-fr --cache build/training
+
+Run it after train_weights.py, whose result it starts from.
+"""
+
+import argparse
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from answers import documents, remembered
+from corpora import confirming, learned
+
+from bkb.learn.tuning import Trial, fit, trial
+from bkb.translate import consensus
+from bkb.translate.decoder import Decoded
+from bkb.translate.features import NAMES, weight_vector
+from bkb.translate.translator import Translator
+
+# Where the search starts, for a segment that the bank knows nothing of and for one that it knows.
+FIRST_GUESS = {
+    "shared_words": (0.8, 0.3),
+    "shared_pairs": (0.8, 0.3),
+    "words_of_the_best": (0.6, 0.1),
+    "unshared_words": (-0.6, -0.1),
+    "machine_new_words": (1.5, 1.5),
+    "machine_forward": (0.5, 0.5),
+    "machine_lexical_backward": (-0.3, -0.2),
+    "machine_rules": (0, -1),
+}
+LOYALTY = 0.3
+
+
+def decoded_dev(folder: Path, cache: Path) -> Iterator[tuple[tuple, Decoded, str]]:
+    """The first document is confirmed as it goes, as in the editor. Small banks get a part."""
+    first, second = documents(folder)
+    for size, unconfirmed, confirmed in (
+        (None, second, first),
+        (300, first[::3], []),
+        (10, second[::4], []),
+    ):
+        knowledge = learned(folder, cache, size=size)
+        translator = Translator(knowledge, consult=remembered(knowledge.corpus.languages, cache))
+        for document in (unconfirmed, confirming(knowledge, confirmed)):
+            for source, target in document:
+                evidence = translator.unprepared(source)
+                if len(evidence.parts) == 1 and not evidence.matches:
+                    yield (folder.name, size, source), evidence.decoded, target
+
+
+def save(weights: np.ndarray) -> None:
+    ends = np.round(weights.astype(float), 3).reshape(2, -1).T.tolist()
+    lines = (f' "{name}": {json.dumps(pair)}' for name, pair in zip(NAMES, ends, strict=True))
+    Path(str(consensus.MODEL)).write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    consensus.machine_weights.cache_clear()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sets", nargs="+", type=Path)
+    parser.add_argument("--cache", type=Path, required=True)
+    parser.add_argument("--rounds", type=int, default=3)
+    options = parser.parse_args()
+    guess = np.array([FIRST_GUESS.get(name, (0, 0)) for name in NAMES], np.float32)
+    weights = anchor = (weight_vector({}) + guess.T).ravel()
+    trials: dict[tuple, Trial] = {}
+    for _ in range(options.rounds):
+        save(weights)
+        blended, scores = [], {}
+        for folder in options.sets:
+            own = []
+            for key, decoded, target in decoded_dev(folder, options.cache):
+                found = trial(decoded, target)
+                scores.setdefault(key[:2], []).append((found.quality[0], found.importance))
+                known = consensus.familiarity(decoded.segment)
+                found = found._replace(values=np.kron([1 - known, known], found.values))
+                if earlier := trials.get(key):
+                    found = Trial(
+                        *map(np.concatenate, zip(earlier[:2], found[:2], strict=True)),
+                        found.importance,
+                    )
+                trials[key] = found
+                own.append(found)
+            # Each set counts alike, however long its sentences are.
+            mean = np.mean([each.importance for each in own])
+            blended += [each._replace(importance=each.importance / mean) for each in own]
+        for (name, size), found in scores.items():
+            quality, importance = np.transpose(found)
+            print(
+                f"{name}/{size or 'all'} {100 * np.average(quality, weights=importance):.1f}",
+                end=" ",
+            )
+        print(flush=True)
+        weights = fit(blended, weights, anchor, LOYALTY)
+    save(weights)
+
+
+if __name__ == "__main__":
+    main()

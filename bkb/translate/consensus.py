@@ -1,0 +1,131 @@
+"""How far any rule agrees with a local model's translations, and what that is worth.
+
+With a model, the decoder takes other weights: a blend of one set for segments that the bank knows
+well and one for those that it does not. benchmarks/train_machine.py fits them.
+"""
+
+import json
+from collections import Counter
+from enum import IntEnum
+from functools import cache
+from importlib.resources import files
+from itertools import pairwise
+
+import numpy as np
+
+from bkb.kernels import Array, Floats
+from bkb.rules.rule import Feature, RuleKind
+from bkb.rules.segment import FIRST_LITERAL, Segment
+from bkb.rules.table import KINDS, RuleTable
+from bkb.store.corpus import linked_count
+from bkb.store.counts import ANY
+
+MODEL = files(__package__) / "machine_weights.json"
+
+_REACH = 2  # how many source tokens apart two words may be linked, and still agree
+_WELL_KNOWN = 30  # links of a word
+_PAIR = 1 << 32  # makes one number of two
+
+
+class Consensus(IntEnum):
+    """Sums over a rule's words. A share is that of the model's translations that agree."""
+
+    SHARED_WORDS = 0
+    SHARED_PAIRS = 1
+    WORDS_OF_THE_BEST = 2
+    UNSHARED_WORDS = 3
+    # The others are for the model's own rules.
+    MACHINE_FORWARD = 4
+    MACHINE_TARGET_WORDS = 5
+    MACHINE_NEW_WORDS = 6  # that no example has
+    MACHINE_KNOWN_WORDS = 7  # in the source, which the bank could have translated
+    MACHINE_LEXICAL_FORWARD = 8
+    MACHINE_LEXICAL_BACKWARD = 9
+    MACHINE_UNLINKED = 10
+
+
+def consensus_values(segment: Segment, table: RuleTable, lexical: Floats) -> Floats:
+    """A row for each rule, by Consensus. `lexical` has its forward and its backward score."""
+    values = np.zeros((len(table.rules), len(Consensus)), np.float32)
+    if not segment.temporary_examples:
+        return values
+    rules, numbers = table.rules, table.symbols["number"].astype(np.int64)
+    first, last = rules["first"], rules["last"]
+    shares, in_best = _word_shares(segment, numbers, table.symbols["source"])
+    pairs = _pair_shares(segment, numbers)
+    values[:, Consensus.SHARED_WORDS] = _sums(shares, first, last)
+    values[:, Consensus.SHARED_PAIRS] = _sums(pairs, first, np.maximum(last - 1, first))
+    values[:, Consensus.WORDS_OF_THE_BEST] = _sums(in_best, first, last)
+    values[:, Consensus.UNSHARED_WORDS] = _sums((shares == 0) & (numbers >= 0), first, last)
+    own = np.flatnonzero(rules["kind"] == KINDS.index(RuleKind.MACHINE))
+    rules, first, last = rules[own], first[own], last[own]
+    values[own, Consensus.MACHINE_FORWARD :] = np.column_stack(
+        [
+            rules["features"][:, Feature.FORWARD],
+            last - first,
+            _sums(numbers >= FIRST_LITERAL, first, last),
+            _sums(_known(segment), rules["start"], rules["end"]),
+            lexical[own],
+            rules["features"][:, Feature.UNLINKED],
+        ]
+    )
+    return values
+
+
+def familiarity(segment: Segment) -> float:
+    """The share of the segment's pairs of neighbouring words that some example has."""
+    words, side = segment.query.words, segment.corpus.source
+    pairs = [words[start : start + 2] for start in range(max(len(words) - 1, 1))]
+    return sum(len(side.occurrences(pair)) > 0 for pair in pairs) / len(pairs)
+
+
+@cache
+def machine_weights() -> dict[str, list[float]]:
+    """By name: the weight at a familiarity of 0, and at 1."""
+    return dict(json.loads(MODEL.read_bytes()))
+
+
+def _word_shares(segment: Segment, numbers: Array, sources: Array) -> tuple[Floats, Floats]:
+    """For each symbol, the share of translations that have it there, and whether the best has."""
+    examples = segment.temporary_examples
+    known = np.unique([word.number for example in examples for word in example.words])
+    # The last row is for other words, and the last column for words that translate nothing.
+    has = np.zeros((len(examples), len(known) + 1, len(segment) + 1), np.float32)
+    for own, example in zip(has, examples, strict=True):
+        rows = np.searchsorted(known, [word.number for word in example.words])
+        for row, (_, source, _) in zip(rows.tolist(), example.words, strict=True):
+            near = (
+                slice(max(source - _REACH, 0), source + _REACH + 1) if source >= 0 else slice(None)
+            )
+            own[row, near] = own[row, -1] = 1
+    shares = np.tensordot(np.array([each.share for each in examples], np.float32), has, 1)
+    rows = _rows(known, numbers)
+    return shares[rows, sources], has[0, rows, sources]
+
+
+def _pair_shares(segment: Segment, numbers: Array) -> Array:
+    """For each symbol, the share of the translations in which the next symbol follows it."""
+    shares: dict[int, float] = Counter()
+    for example in segment.temporary_examples:
+        for pair in {one.number * _PAIR + other.number for one, other in pairwise(example.words)}:
+            shares[pair] += example.share
+    known = sorted(shares)
+    rows = _rows(np.array(known, np.int64), numbers * _PAIR + np.roll(numbers, -1))
+    return np.array([*(shares[pair] for pair in known), 0])[rows]
+
+
+def _rows(known: Array, numbers: Array) -> Array:
+    """Each number's place among the sorted `known`, or the place after them."""
+    rows = np.searchsorted(known, numbers)
+    return np.where(np.append(known, -1)[rows] == numbers, rows, len(known))
+
+
+def _known(segment: Segment) -> Array:
+    view = segment.corpus.view
+    counts = [linked_count(view, word, ANY) for word in segment.query.words.tolist()]
+    return np.minimum(np.log1p(counts) / np.log1p(_WELL_KNOWN), 1)  # type: ignore[no-any-return]
+
+
+def _sums(values: Array, starts: Array, ends: Array) -> Array:
+    so_far = np.concatenate([[0], np.cumsum(values, dtype=np.float64)])
+    return so_far[ends] - so_far[starts]  # type: ignore[no-any-return]
