@@ -30,6 +30,7 @@ const search = element("input", {
   ariaLabel: "Concordance search",
   onchange: () => send({ kind: "search", phrase: search.value.trim() }),
 });
+let shown: Description | null | undefined;
 
 function text(runs: Run[], className: string): HTMLElement {
   const parts = runs.map((run) => element(TAGS[run.style], { className: run.style }, run.text));
@@ -84,10 +85,21 @@ function rendering({ text: wording, count, examples }: Rendering, index: number)
   return element("details", { open: index === 0 }, summary, ...examples.map((e) => example(e)));
 }
 
+function showSegment(description: Description | null): void {
+  if (JSON.stringify(description) === JSON.stringify(shown)) {
+    return; // drawing it again would lose the focus
+  }
+  if (JSON.stringify(description?.source) !== JSON.stringify(shown?.source)) {
+    window.scrollTo(0, 0);
+  }
+  shown = description;
+  const hint = note("Put the cursor in a segment to see its matches.");
+  segment.replaceChildren(...(description ? describe(description) : [hint]));
+}
+
 window.addEventListener("message", ({ data }: MessageEvent<ToWorkbench>) => {
   if (data.kind === "segment") {
-    const hint = note("Put the cursor in a segment to see its matches.");
-    segment.replaceChildren(...(data.description ? describe(data.description) : [hint]));
+    showSegment(data.description);
   } else {
     const nothing = data.phrase ? [note("No example holds this phrase.")] : [];
     search.value = data.phrase;

@@ -57,7 +57,7 @@ export async function startTranslation(server: Server, file?: vscode.Uri): Promi
     }
     const viewColumn = isCatalog ? vscode.ViewColumn.Active : vscode.ViewColumn.Beside;
     await vscode.window.showTextDocument(vscode.Uri.parse(created), { viewColumn, preview: false });
-    await server.ask("next");
+    await vscode.commands.executeCommand("bkb.next");
   }
 }
 

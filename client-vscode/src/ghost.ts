@@ -1,24 +1,44 @@
-/** The keys that work on ghost text. */
+/** Ghost text, and the keys that work on it. */
 
 import * as vscode from "vscode";
+import type { Middleware } from "vscode-languageclient";
 import type { Server } from "./server";
 
 let accepting = Promise.resolve();
+let renewals = 0;
 
-/** Moving the cursor or editing from an extension asks for no ghost text by itself. */
+/**
+ * Moving the cursor asks for no ghost text, and only an explicit request is sure to be sent. The
+ * translator has not asked, though, so `provideGhost` passes it on as an automatic one.
+ */
 export async function renewGhost(): Promise<void> {
-  await vscode.commands.executeCommand("editor.action.inlineSuggest.trigger", { explicit: false });
+  renewals++;
+  try {
+    await vscode.commands.executeCommand("editor.action.inlineSuggest.trigger");
+  } finally {
+    renewals--;
+  }
 }
 
-/** Presses queue up, so that quick ones neither get lost nor move the cursor out of the target. */
-export async function acceptWord(server: Server): Promise<void> {
-  void vscode.commands.executeCommand("setContext", "bkb.accepting", true);
-  const turn = (accepting = accepting.then(() => insertWord(server)).catch(console.error));
-  await turn;
-  if (turn === accepting) {
-    await renewGhost();
-    await vscode.commands.executeCommand("setContext", "bkb.accepting", false);
-  }
+/**
+ * VS Code does not tell which of several items it shows, so it only ever gets one. The server then
+ * knows what to explain, and where the next word ends.
+ */
+export const provideGhost: Middleware["provideInlineCompletionItems"] = async (
+  document,
+  position,
+  context,
+  token,
+  next,
+) => {
+  const triggerKind = renewals ? vscode.InlineCompletionTriggerKind.Automatic : context.triggerKind;
+  const found = await next(document, position, { ...context, triggerKind }, token);
+  return (Array.isArray(found) ? found : found?.items)?.slice(0, 1);
+};
+
+/** Presses queue up, so that quick ones are not lost. Each edit renews the ghost text. */
+export function acceptWord(server: Server): Promise<void> {
+  return (accepting = accepting.then(() => insertWord(server)).catch(console.error));
 }
 
 export async function showAlternative(server: Server, step = 1): Promise<void> {

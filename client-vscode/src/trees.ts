@@ -18,7 +18,7 @@ export async function showTrees(
   }
   const example = { uri, ...given, id: trees.id };
   const title = `Trees of ${trees.origin}`;
-  const panel = vscode.window.createWebviewPanel("bkb.trees", title, vscode.ViewColumn.Beside);
+  const panel = vscode.window.createWebviewPanel("bkb.trees", title, vscode.ViewColumn.Active);
   loadPage(panel.webview, extension, "trees");
   panel.webview.onDidReceiveMessage(async ({ kind, ...change }: FromTrees) => {
     if (kind !== "ready") {

@@ -80,6 +80,16 @@ async def test_it_is_taken_a_word_at_a_time_with_placeholders_whole(po):
     assert words == ["ösche", " %s", " jetzt", "."]
 
 
+async def test_quick_presses_take_the_words_that_were_on_show(po):
+    page = po(("Print the new list or the old table.", "$0"))
+    await page.run("chooseAlternative")
+    await page.run("chooseAlternative")
+    shown, *_ = await page.suggestions()
+    while not page.text.endswith(f'"{shown}"\n'):
+        page.type(word := await page.run("nextWord"))
+        assert word and word in shown
+
+
 async def test_alternatives_come_in_turn_and_differ(po):
     page = po(("Print the new list or the old table.", "$0"))
     shown = await page.ghost()
