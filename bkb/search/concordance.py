@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from bkb.text.tokens import Kind, Token
 
 DOUBTFUL = 0.5  # a link below this confidence is not shown
 MOST_READ = 300  # the newest occurrences; counts for a commoner phrase are scaled from them
+FEW = 5  # with fewer occurrences than this, other inflections are read too
 GAP_MARK = " … "
 
 
@@ -31,38 +33,50 @@ class Rendering:
     occurrences: list[Occurrence]  # newest first
 
 
+class _Reading(NamedTuple):
+    text: str
+    weight: float  # how many occurrences it stands for
+    occurrence: Occurrence
+
+
 def concordance(corpus: Corpus, phrase: str) -> list[Rendering]:
-    """Renderings of a source phrase, commonest first. Other inflections serve if it is absent.
+    """Renderings of a source phrase, commonest first. If it is rare, its inflections' follow.
 
     To search the target side, pass the reversed corpus.
     """
     query = Query(corpus.source, phrase)
     if not query.tokens:
         return []
-    places = _visible(corpus, _verbatim(corpus, query))
-    if not len(places):
-        places = _visible(corpus, _inflected(corpus, query))
-    read = np.sort(places)[::-1][:MOST_READ].tolist()
-    groups: dict[str, list[tuple[str, Occurrence]]] = defaultdict(list)
-    for place in read:
-        occurrence = _occurrence(corpus, place, len(query.tokens))
-        text = _wording(corpus, occurrence)
-        groups[corpus.target.language.fold(text)].append((text, occurrence))
-    renderings = [
-        Rendering(
-            Counter(text for text, _ in group).most_common(1)[0][0],
-            round(len(group) * len(places) / len(read)),
-            [occurrence for _, occurrence in group],
-        )
-        for group in groups.values()
-    ]
-    return sorted(renderings, key=lambda rendering: (not rendering.text, -rendering.count))
+    verbatim = _visible(corpus, _verbatim(corpus, query))
+    groups: dict[str, list[_Reading]] = defaultdict(list)
+    _read(corpus, query, verbatim, groups)
+    own = set(groups)
+    if len(verbatim) < FEW:
+        inflected = _visible(corpus, _inflected(corpus, query))
+        _read(corpus, query, inflected[~np.isin(inflected, verbatim)], groups)
+    renderings = {key: _rendering(group) for key, group in groups.items()}
+    order = sorted(renderings, key=lambda key: (not key, key not in own, -renderings[key].count))
+    return [renderings[key] for key in order]
 
 
 def counterparts(links: list[Link], source: range) -> tuple[int, ...]:
     """The target tokens that some source tokens are linked to, doubtful links aside."""
     sure = (link for link in links if link.confidence >= DOUBTFUL)
     return tuple(sorted({link.target for link in sure if link.source in source}))
+
+
+def _read(corpus: Corpus, query: Query, places: Ints, groups: dict[str, list[_Reading]]) -> None:
+    newest = np.partition(places, -MOST_READ)[-MOST_READ:] if len(places) > MOST_READ else places
+    for place in sorted(newest.tolist(), reverse=True):
+        occurrence = _occurrence(corpus, place, len(query.tokens))
+        reading = _Reading(_wording(corpus, occurrence), len(places) / len(newest), occurrence)
+        groups[corpus.target.language.fold(reading.text)].append(reading)
+
+
+def _rendering(group: list[_Reading]) -> Rendering:
+    ((text, _),) = Counter(each.text for each in group).most_common(1)
+    count = round(sum(each.weight for each in group))
+    return Rendering(text, count, [each.occurrence for each in group])
 
 
 def _visible(corpus: Corpus, places: Ints) -> Ints:

@@ -3,7 +3,7 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bkb.search.concordance import MOST_READ, concordance
+from bkb.search.concordance import FEW, MOST_READ, concordance
 from tests.search.helpers import corpus_of, sentences
 
 WORDS = ["p", "q", "r"]
@@ -39,10 +39,12 @@ def test_a_counterpart_may_have_a_gap_and_a_doubtful_link_gives_none():
     assert counts(corpus, "select") == [("wähle … aus", 1), ("", 1)]
 
 
-def test_other_inflections_serve_only_where_the_phrase_is_absent():
-    corpus = corpus_of([("opens", "öffnet"), ("opened", "geöffnet")], [[(0, 0)]] * 2)
-    assert counts(corpus, "opens") == [("öffnet", 1)]
-    assert counts(corpus, "open") == [("geöffnet", 1), ("öffnet", 1)]
+def test_other_inflections_follow_only_where_the_phrase_is_rare():
+    pairs = [("opens", "öffnet"), *[("opened", "geöffnet")] * FEW]
+    corpus = corpus_of(pairs, [[(0, 0)]] * len(pairs))
+    assert counts(corpus, "opened") == [("geöffnet", FEW)]
+    assert counts(corpus, "opens") == [("öffnet", 1), ("geöffnet", FEW)]
+    assert counts(corpus, "open") == [("geöffnet", FEW), ("öffnet", 1)]
 
 
 def test_a_number_means_that_very_number():
