@@ -118,7 +118,9 @@ def _extend(
     """Publish the readings with the old index, brought up to date, unless too much has changed."""
     published, ids = published_readings(record), {reading.id for reading in readings}
     # Hiding a removed source's examples would leave their text in the file.
-    if {each.path for each in published} - {each.path for each in readings}:
+    paths = {reading.path for reading in readings}
+    removed = [each.tally.pairs for each in published if each.path not in paths]
+    if removed and (any(removed) or index.corpus.view.hidden.any()):
         return False
     with record.reading():
         is_same = ids == {each.id for each in published}

@@ -41,7 +41,7 @@ class Plan(NamedTuple):
 def plan(record: Record, order: Order) -> Plan:
     order.check()
     config = read_config(record.workspace) if record.workspace else Config()
-    known = [reading.path for reading in published_readings(record)]
+    known = {reading.path: reading.tally.pairs for reading in published_readings(record)}
     asked = _updated(requests(record), order, config, known)
     if record.workspace and all(each.role is Role.GLOSSARY for each in asked):
         asked.insert(0, Request(record.workspace, Role.WORKSPACE))
@@ -52,8 +52,8 @@ def plan(record: Record, order: Order) -> Plan:
 
     barred = {each.path for each in given if not order.trusted and _is_outside(each, record.root)}
     allowed = [each for each in given if each.path not in barred]
-    found = _files(allowed, searched, set(known), record.languages)
-    for path in known:  # what has gone missing keeps its pairs
+    found = _files(allowed, searched, known, record.languages)
+    for path in filter(known.get, known):  # what has gone missing keeps its pairs
         owners = [each for each in given if path.is_relative_to(each.path)]
         if owners and path not in found and (owners[-1].path in barred or not path.exists()):
             found[path] = owners[-1]._replace(path=path)
@@ -65,7 +65,7 @@ def plan(record: Record, order: Order) -> Plan:
 
 
 def _updated(
-    asked: list[Request], order: Order, config: Config, known: Sequence[Path]
+    asked: list[Request], order: Order, config: Config, known: Collection[Path]
 ) -> list[Request]:
     for path in map(Path.resolve, order.remove):
         if any(each.path == path for each in (*config.memories, *config.glossaries)):

@@ -79,6 +79,14 @@ def test_a_found_file_that_goes_missing_keeps_its_pairs_unless_excluded(tmp_path
         assert (bank.build().removed, pairs_of(bank)) == ([catalog], [])
 
 
+def test_a_found_file_that_gave_nothing_is_not_missed(tmp_path):
+    job = po(tmp_path / "de.po", [("Yes", "")])
+    with own_bank(tmp_path) as bank:
+        bank.build()
+        job.unlink()
+        assert bank.build() == ([], [job])
+
+
 def test_naming_only_a_glossary_leaves_discovery_on(tmp_path):
     po(tmp_path / "de.po", YES)
     words = write(tmp_path / "words.tsv", "list\tListe\n")
