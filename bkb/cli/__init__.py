@@ -1,6 +1,7 @@
 """The command line. Commands import the engine only when they run, so that --help is instant."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -36,8 +37,26 @@ for command in (
     pair,
     check,
     analyze,
+    demo,
 ):
-    app.command()(command)
+    app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)
+
+
+def _print_version(is_wanted: bool) -> None:
+    if is_wanted:
+        from importlib.metadata import version
+
+        print("bkb", version("bkb"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -21,12 +21,19 @@ Paths = list[Path] | None
 
 
 def build(
-    paths: Annotated[Paths, Argument(help="Memories, translated files, or folders.")] = None,
-    glossary: Annotated[Paths, Option(help="A file of terms. May be repeated.")] = None,
-    parallel: Annotated[
-        tuple[Path, Path] | None, Option(help="A text and its translation, line for line.")
+    paths: Annotated[
+        Paths, Argument(metavar="[PATH]...", help="Memories, translated files, or folders.")
     ] = None,
-    remove: Annotated[Paths, Option(help="A source to drop, with its pairs.")] = None,
+    glossary: Annotated[
+        Paths, Option(metavar="FILE", help="A file of terms. May be repeated.")
+    ] = None,
+    parallel: Annotated[
+        tuple[Path, Path] | None,
+        Option(metavar="SOURCE TARGET", help="A text and its translation, line for line."),
+    ] = None,
+    remove: Annotated[
+        Paths, Option(metavar="PATH", help="A source to drop, with its pairs.")
+    ] = None,
     bank: BankFolder = None,
     source: SourceCode = None,
     target: TargetCode = None,

@@ -24,8 +24,10 @@ class Format(StrEnum):
 
 
 def match(
-    minimum: Annotated[float, Option("--min", min=0, max=100, help="The lowest score.")] = 50,
-    limit: Annotated[int, Option(min=1, help="The most matches for a line.")] = 5,
+    minimum: Annotated[
+        float, Option("--min", metavar="PERCENT", min=0, max=100, help="The lowest score.")
+    ] = 50,
+    limit: Annotated[int, Option(metavar="N", min=1, help="The most matches for a line.")] = 5,
     as_json: AsJson = False,
     bank: BankFolder = None,
     source: SourceCode = None,
@@ -44,7 +46,9 @@ def match(
 
 def search(
     phrase: Annotated[str, Argument(help="Words in either language.")],
-    examples: Annotated[int, Option(min=0, help="How many to show for each translation.")] = 3,
+    examples: Annotated[
+        int, Option(metavar="N", min=0, help="How many to show for each translation.")
+    ] = 3,
     as_json: AsJson = False,
     bank: BankFolder = None,
     source: SourceCode = None,
