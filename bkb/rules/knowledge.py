@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 from bkb.align.words import LinkModel
 from bkb.kernels import Floats
 from bkb.store.corpus import Corpus
+from bkb.store.decisions import Structure
 from bkb.text.tokens import Token
 
 Derived = TypeVar("Derived")
@@ -18,6 +19,8 @@ class Knowledge:
     corpus: Corpus
     link_model: LinkModel  # always in the bank's own direction
     folder: Path | None = None  # for what is mined outside a build
+    # What the translator made of a source and its target, in the bank's own direction.
+    structure_of: Callable[[str, str], Structure | None] = lambda _source, _target: None
     _derived: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False)
 
     def derived(self, make: Callable[["Knowledge"], Derived]) -> Derived:
@@ -25,6 +28,13 @@ class Knowledge:
         if make not in self._derived:
             self._derived[make] = make(self)
         return cast(Derived, self._derived[make])
+
+    def correction(self, source: str, target: str) -> Structure | None:
+        """The links and heads that the translator has given a pair, if they have."""
+        if not self.corpus.view.is_reversed:
+            return self.structure_of(source, target)
+        structure = self.structure_of(target, source)
+        return structure and structure.reversed()
 
     def link_scores(self, source: Sequence[Token], target: Sequence[Token]) -> Floats:
         """How likely each source token is to translate each target token."""

@@ -13,18 +13,15 @@ from bkb.text.tokens import Token
 from bkb.translate.candidates import Candidates, Start, shortlist
 from bkb.translate.clues import gather_clues, indexes_of
 from bkb.translate.decoder import Decoded
+from bkb.translate.guess import Guess as Guess
+from bkb.translate.machine_votes import Reading
 from bkb.translate.progress import Progress, advanced, beginning
 from bkb.translate.ranker import probabilities
+from bkb.translate.second_opinion import SecondOpinion
 from bkb.translate.votes import Poll, poll
 from bkb.translate.writer import Position, Writer, Written
 
 _MOST_STEPS = 600  # remembered for one sentence
-
-
-class Guess(NamedTuple):
-    chance: float
-    number: int
-    key: str  # empty for the end of the sentence
 
 
 @dataclass(eq=False)
@@ -34,6 +31,7 @@ class Step:
     progress: Progress
     position: Position
     written: Written = Written("", "")  # noqa: RUF009
+    reading: Reading | None = None  # if a local model has translated the sentence
     poll: Poll | None = None
     following: dict[tuple[int, str | None], "Step"] = field(default_factory=dict)
     guesses: dict[Start, list[Guess]] = field(default_factory=dict)
@@ -51,6 +49,7 @@ class Predictor:
         self.segment = decoded.segment
         self.clues = gather_clues(decoded)
         self._writer = Writer(self.segment)
+        self.opinion = SecondOpinion(self.segment) if self.segment.temporary_examples else None
         self._forget()
 
     @cached_property
@@ -61,6 +60,8 @@ class Predictor:
     def after(self, tokens: list[Token]) -> Step:
         if self._steps > _MOST_STEPS:
             self._forget()
+        if self.opinion:
+            self.opinion.typed_words = len(tokens)
         step = self._first
         for token in tokens:
             step = self.then(step, self.segment.number_of(token.text), token.text)
@@ -76,7 +77,10 @@ class Predictor:
             word = Word(number, source, int(place))
             written = self._writer.write(step.position, word) if text is None else Written("", text)
             position = self._writer.after(step.position, word, written.text)
-            step.following[number, text] = Step(progress, position, written)
+            reading = None
+            if self.opinion and step.reading:
+                reading = self.opinion.translations.after(step.reading, written.text)
+            step.following[number, text] = Step(progress, position, written, reading)
             self._steps += 1
         return step.following[number, text]
 
@@ -87,6 +91,13 @@ class Predictor:
 
     def guesses(self, step: Step, start: Start) -> list[Guess]:
         """The likeliest first. What their chances leave of 1 belongs to words that are not here."""
+        ranked = self.ranked(step, start)
+        if self.opinion and step.reading:
+            return self.opinion.revised(ranked, step.reading, start)
+        return ranked
+
+    def ranked(self, step: Step, start: Start) -> list[Guess]:
+        """The ranker's own guesses."""
         if start not in step.guesses:
             numbers, keys, features = self.candidates(step, start)
             chances = probabilities(features)[:-1].tolist()
@@ -100,6 +111,8 @@ class Predictor:
             found = self.clues.rules.table.rules[rule]
             return Origin(KINDS[found["kind"]], source, found["examples"].tolist())
         corpus, history = self.segment.corpus, step.progress.history
+        if self.opinion and self.opinion.has_proposed(int(history[-1])):
+            return Origin(RuleKind.MACHINE, source, [])
         for length in range(len(history), 0, -1):
             examples = corpus.target.view.owners[
                 corpus.target.occurrences(history[-length:]) + length - 1
@@ -113,4 +126,5 @@ class Predictor:
         return None
 
     def _forget(self) -> None:
-        self._first, self._steps = Step(beginning(self.clues), Position()), 0
+        reading = self.opinion.translations.beginning() if self.opinion else None
+        self._first, self._steps = Step(beginning(self.clues), Position(), reading=reading), 0
