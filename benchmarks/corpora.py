@@ -29,7 +29,7 @@ def learned(
 ) -> Knowledge:
     """What a build learns from the first `size` pairs of a set's memory. It is kept in `cache`."""
     languages = parse_pair("en", folder.name.split("-")[1])
-    path = cache / f"{folder.name}-{size or 'all'}.pickle"
+    path = cache / f"{folder.name}-{'all' if size is None else size}.pickle"
     if not path.exists():
         corpus = Corpus(languages)
         pairs = read_pairs(folder, "train")[:size]

@@ -1,12 +1,12 @@
 """How numba kernels are declared, and the arrays that they work on."""
 
-import logging
 from collections.abc import Callable
+from functools import cache, wraps
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
+from numba.extending import overload
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -15,37 +15,32 @@ Shorts = NDArray[np.int16]
 Ints = NDArray[np.int32]
 Floats = NDArray[np.float32]
 
-# Says once that kernels are being compiled. Unless a program listens, that goes to standard error.
-compiler_log = logging.getLogger(__name__)
-
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS: dict[str, Any] = {"no_cfunc_wrapper": True, "error_model": "numpy"}
+_UNCOUNTED = {**_OPTIONS, "_nrt": False}
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use and cache on disk. Other threads keep running during a call."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
 
 
 def inner(function: Function) -> Function:
     """A kernel that allocates nothing and returns no array, for use in hot loops.
 
     Without numba's runtime it counts no references, which would cost an atomic operation for each
-    array in each argument at each call.
+    array in each argument at each call. Its entry from Python takes longer to compile than its
+    body, so that is made only if Python calls it.
     """
-    options: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
-    return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))
 
+    @cache
+    def entry() -> Callable[..., Any]:
+        return cast(Function, numba.njit(cache=True, nogil=True, **_UNCOUNTED)(function))
 
-class _Announcer(event.Listener):
-    has_spoken = False
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        return entry()(*arguments)
 
-    def on_start(self, _: event.Event) -> None:
-        if not self.has_spoken:
-            self.has_spoken = True
-            compiler_log.warning("Compiling for this computer, which is needed only once...")
-
-    def on_end(self, _: event.Event) -> None:
-        pass
-
-
-event.register("numba:compile", _Announcer())
+    overload(call, jit_options=_UNCOUNTED, strict=False)(lambda *_: function)  # type: ignore[no-untyped-call]
+    return cast(Function, call)

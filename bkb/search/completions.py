@@ -1,4 +1,4 @@
-"""Words of a side that start with some letters, or that follow some words."""
+"""The words of a side that start with some letters."""
 
 from bisect import bisect_left
 
@@ -8,8 +8,7 @@ from bkb.kernels import Ints
 from bkb.store.side import Side
 from bkb.store.vocabulary import FIRST_WORD
 
-_MOST = 24
-_MOST_READ = 600
+_MOST = 200
 _MOST_UNSORTED = 2000
 _LAST_CHARACTER = chr(0x10FFFF)
 
@@ -21,36 +20,21 @@ class Completions:
         self._side = side
         self._sort()
 
-    def likely(self, history: Ints, start: str) -> Ints:
-        """The commonest words with a start, both anywhere and after the last words of a history."""
+    def commonest(self, start: str) -> Ints:
+        """In no order. Words that the side has only just learned are all among them."""
         keys = self._side.vocabulary.keys.items
-        if len(keys) - len(self._sorted[2]) > _MOST_UNSORTED:
+        if len(keys) - FIRST_WORD - len(self._words) > _MOST_UNSORTED:
             self._sort()
-        spellings, words, ranks, counts = self._sorted
-        low, high = bisect_left(spellings, start), bisect_left(spellings, start + _LAST_CHARACTER)
-        found = []
-        for length in (1, 2):
-            places = self._side.occurrences(history[-length:])
-            following = self._side.view.words[places[:: len(places) // _MOST_READ + 1] + length]
-            rank = ranks[following[following < len(ranks)]]
-            rank, times = np.unique(rank[(low <= rank) & (rank < high)], return_counts=True)
-            found.append(words[rank[_largest(times)]])
-        if start:
-            found.append(words[low + _largest(counts[low:high])])
-            newer = range(len(ranks), len(keys))
-            found.append(np.array([word for word in newer if keys[word].startswith(start)], int))
-        return np.concatenate(found).astype(np.int32)
+        low, high = (bisect_left(self._keys, each) for each in (start, start + _LAST_CHARACTER))
+        words = self._words[low:high]
+        if len(words) > _MOST:
+            words = words[np.argpartition(-self._counts[low:high], _MOST)[:_MOST]]
+        newer = range(FIRST_WORD + len(self._words), len(keys))
+        fitting = np.array([word for word in newer if keys[word].startswith(start)], np.int32)
+        return np.concatenate([words, fitting])
 
     def _sort(self) -> None:
         keys = self._side.vocabulary.keys.items
-        words = np.array(sorted(range(FIRST_WORD, len(keys)), key=keys.__getitem__), np.int32)
-        ranks = np.full(len(keys), -1, np.int32)
-        ranks[words] = np.arange(len(words))
-        counts = np.bincount(self._side.view.words, minlength=len(keys))[words]
-        self._sorted = [keys[word] for word in words.tolist()], words, ranks, counts
-
-
-def _largest(counts: np.ndarray) -> np.ndarray:
-    return (
-        np.argpartition(-counts, _MOST)[:_MOST] if len(counts) > _MOST else np.arange(len(counts))
-    )
+        words = sorted(range(FIRST_WORD, len(keys)), key=keys.__getitem__)
+        self._keys, self._words = [keys[word] for word in words], np.array(words, np.int32)
+        self._counts = np.bincount(self._side.view.words, minlength=len(keys))[self._words]

@@ -1,40 +1,31 @@
 """The shortlist for the next word, with the features that the ranker reads."""
 
 from enum import IntEnum
-from functools import lru_cache
+from functools import cached_property
+from math import log1p
 from typing import NamedTuple
 
 import numpy as np
 
-from bkb.kernels import Floats, Ints, inner, kernel
+from bkb.kernels import Floats, Ints
 from bkb.rules.knowledge import Knowledge
+from bkb.rules.rule import NOWHERE
 from bkb.rules.segment import FIRST_LITERAL, Segment
+from bkb.rules.table import Orientation
 from bkb.search.completions import Completions
 from bkb.store.vocabulary import BOUNDARY, UNKNOWN
-from bkb.text.languages import Language
 from bkb.text.tokens import Kind, identify, is_unspaced
-from bkb.translate.clues import Clues, indexes_of
-from bkb.translate.language_model import HISTORY, NO_WORD, probability
+from bkb.translate.clues import Clues
+from bkb.translate.followers import Followers, Source, find_followers
+from bkb.translate.language_model import NO_WORD
 from bkb.translate.paths import Group
 from bkb.translate.progress import Progress
-from bkb.translate.votes import VOTES, Poll
+from bkb.translate.shortlist import MEASURES, Classed, measure, most_promising
+from bkb.translate.votes import Attention, Poll, poll
+from bkb.translate.word_classes import WordClasses
 
-SHORTLIST = 28
-
-_LOOKAHEAD = 6
-_LEAST_VOTE = 1e-3
-
-
-class Fluency(IntEnum):
-    BANK = 0
-    BANK_ORDER = 1
-    NEARBY = 2
-    NEARBY_ORDER = 3
-    RECENT = 4
-    RECENT_ORDER = 5
-    ALONE = 6
-    AHEAD = 7  # how much likelier it makes the words that are due
-    AHEAD_ORDER = 8
+_NO_WORDS = np.zeros(0, np.int32)
+_ANYWHERE = 0.25  # how due a token is for being untranslated, wherever it stands
 
 
 class Start(NamedTuple):
@@ -44,140 +35,140 @@ class Start(NamedTuple):
     has_gap: bool = False
 
 
+class Traits(NamedTuple):
+    is_end: bool
+    is_sign: bool
+    is_placeable: bool
+    is_unspaced: bool
+    is_literal: bool
+    is_unknown: bool
+    length: float
+
+
+class Situation(IntEnum):
+    """What all candidates share. It tells the ranker which votes to trust."""
+
+    STRAYED = 0
+    WORDS_TYPED = 1
+    AT_START = 2
+    AFTER_NEW_WORD = 3
+    AFTER_UNLINKED = 4
+    LEFT_TO_DO = 5
+    WEIGHT_LEFT = 6
+    HAS_GAP = 7
+    HAS_LETTERS = 8
+    LETTERS = 9
+    CLOSEST_EXAMPLE = 10
+    REORDERING = 11
+    BANK_SIZE = 12
+
+
+_OWN = MEASURES + len(Traits._fields)
+FEATURES = _OWN + len(Situation) + len(Group) + len(Orientation) + 1
+
+
+class Survey(NamedTuple):
+    """All that was found at one point of a translation, whichever letters come next."""
+
+    progress: Progress
+    poll: Poll
+    followers: Followers
+
+
 class Candidates(NamedTuple):
-    numbers: Ints  # UNKNOWN stands for the typed letters, where they are no known word
+    numbers: list[int]  # UNKNOWN stands for the typed letters, where they are no known word
     keys: list[str]
     features: Floats  # a row for each, and a last one for "none of these"
 
 
-def shortlist(
-    segment: Segment, clues: Clues, keys: list[str], progress: Progress, poll: Poll, start: Start
-) -> Candidates:
-    """`keys` spells the words of the clues."""
-    numbers = _fitting(segment, clues, keys, progress, start.letters)
-    words = indexes_of(clues.numbers, numbers)
-    typed = segment.number_of(start.letters) if start.letters else NO_WORD
-    chosen = np.argsort(-_promise(clues, progress, poll, numbers, words, typed), kind="stable")
-    numbers, words = numbers[chosen[:SHORTLIST]], words[chosen[:SHORTLIST]]
-    spelt = [
-        segment.key_of(each) if each != UNKNOWN else start.letters for each in numbers.tolist()
-    ]
-    spelt = ["" if each == BOUNDARY else key for each, key in zip(numbers, spelt, strict=True)]
+class Pool:
+    """The words that one segment's candidates are drawn from."""
 
-    fluency = np.zeros((len(numbers), len(Fluency)), np.float32)
-    due = np.argsort(-poll.wanted * (1 - clues.unlinked))[:_LOOKAHEAD]
-    _judge_fluency(clues, progress.history, numbers, clues.numbers[due], poll.wanted[due], fluency)
-    language = segment.corpus.target.language
-    own = np.column_stack(
-        [
-            np.log(poll.matrix[:, words].T + _LEAST_VOTE),
-            fluency,
-            np.array([_traits(key, language) for key in spelt], np.float32),
-            numbers >= FIRST_LITERAL,
-            numbers == UNKNOWN,
-            numbers == typed,
-            clues.unlinked[words],
-            np.minimum(progress.typed[words], 2),
-            numbers == progress.history[-1],
+    def __init__(self, segment: Segment, clues: Clues) -> None:
+        self.classes = segment.knowledge.habit(WordClasses)
+        self._segment, self._clues, self._view = segment, clues, segment.corpus.view
+        self._completions = segment.knowledge.derived(_completions)
+        self._described: dict[tuple[int, str], tuple[float, ...]] = {}
+        best = clues.paths.sources[: clues.paths.starts[1]]
+        steps = np.diff(best[best >= 0])
+        closest = segment.neighbours.similarity.max(initial=0)
+        self._setting = closest, (steps < 0).sum() / (len(steps) + 2), log1p(len(segment.corpus))
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """The spelling of each word that the clues speak for, the end being the first."""
+        return ["", *map(self._segment.key_of, self._clues.numbers[1:-1].tolist())]
+
+    def has_start(self, letters: str) -> bool:
+        return "\0" + letters in self._listed
+
+    def survey(self, progress: Progress) -> Survey:
+        segment, polled = self._segment, poll(self._clues, progress)
+        due = polled.attention[: Attention.ANY].sum(axis=0) + _ANYWHERE * progress.need
+        source = Source(segment.query.stems, segment.neighbours.overlap, due)
+        return Survey(progress, polled, find_followers(self._view, source, progress))
+
+    def candidates(self, survey: Survey, start: Start) -> Candidates:
+        clues, letters = self._clues, start.letters
+        typed = self._segment.number_of(letters) if letters else NO_WORD
+        fitting = self._fitting(survey, letters, typed) if letters else _NO_WORDS
+        chosen = most_promising(clues, *survey, fitting, typed)
+        numbers = chosen.tolist()
+        keys = [letters if each == typed else self._key(each) for each in numbers]
+        described = np.array(list(map(self._describe, numbers, keys)), np.float32)
+        classed = Classed(self.classes.ngrams, described[:, 0].astype(np.int32))
+        features = np.zeros((len(numbers) + 1, FEATURES), np.float32)
+        measure(clues, *survey, chosen, typed, classed, features)
+        features[:-1, MEASURES:_OWN] = described[:, 1:]
+        features[-1, :_OWN] = features[:-1, :_OWN].max(axis=0)
+        features[:, _OWN:-1] = self._situation(survey, start)
+        features[-1, -1] = 1
+        return Candidates(numbers, keys, features)
+
+    @cached_property
+    def _listed(self) -> str:
+        return "\0".join(self.keys)
+
+    def _key(self, number: int) -> str:
+        return "" if number == BOUNDARY else self._segment.key_of(number)
+
+    def _fitting(self, survey: Survey, letters: str, typed: int) -> Ints:
+        clued = [index for index, key in enumerate(self.keys) if key.startswith(letters)]
+        followers = survey.followers.numbers.tolist()
+        seen = [typed, *(each for each in followers if self._key(each).startswith(letters))]
+        common = self._completions.commonest(letters)
+        return np.concatenate([self._clues.numbers[clued], seen, common], dtype=np.int32)
+
+    def _describe(self, number: int, key: str) -> tuple[float, ...]:
+        """A word's class, and then its traits."""
+        if (number, key) not in self._described:
+            kind = identify(key, self._segment.corpus.target.language)[1]
+            kinds = not key, kind is Kind.SIGN, kind.is_placeable, is_unspaced(key)
+            traits = Traits(*kinds, number >= FIRST_LITERAL, number == UNKNOWN, log1p(len(key)))
+            self._described[number, key] = self.classes.of(key), *traits
+        return self._described[number, key]
+
+    def _situation(self, survey: Survey, start: Start) -> list[float]:
+        progress, strays = survey.progress, survey.poll.strays.tolist()
+        token, rule, _, words = progress.origin.tolist()
+        last, rules = int(progress.history[-1]), self._clues.rules.table.rules
+        leaving = [0] * len(Orientation) if rule == NOWHERE else rules["leaving"][rule].tolist()
+        return [
+            log1p(strays[Group.DRAWN]),
+            log1p(words),
+            last == BOUNDARY,
+            last == UNKNOWN or last >= FIRST_LITERAL,
+            token == NOWHERE,
+            log1p(progress.need.sum()),
+            log1p(progress.need @ self._segment.neighbours.weights),
+            start.has_gap,
+            bool(start.letters),
+            log1p(len(start.letters)),
+            *self._setting,
+            *(edits / (words + 2) for edits in strays),
+            *leaving,
         ]
-    )
-    features = np.zeros((len(numbers) + 1, FEATURES), np.float32)
-    features[:-1, : own.shape[1]], features[-1, : own.shape[1]] = own, own.max(axis=0)
-    features[:, own.shape[1] : -1] = _situation(segment, clues, progress, poll, start)
-    features[-1, -1] = 1
-    return Candidates(numbers, spelt, features)
-
-
-_OWN_FEATURES = VOTES + len(Fluency) + 5 + 6
-FEATURES = _OWN_FEATURES + len(Group) + 13 + 1
 
 
 def _completions(knowledge: Knowledge) -> Completions:
     return Completions(knowledge.corpus.target)
-
-
-def _fitting(
-    segment: Segment, clues: Clues, keys: list[str], progress: Progress, letters: str
-) -> Ints:
-    history = np.where(progress.history < FIRST_LITERAL, progress.history, progress.history % 16)
-    likely = segment.knowledge.derived(_completions).likely(history, letters)
-    if not letters:
-        return np.union1d(clues.numbers[:-1], likely)
-    fitting = clues.numbers[[index for index, key in enumerate(keys) if key.startswith(letters)]]
-    return np.unique(
-        np.concatenate([fitting, likely, [segment.number_of(letters)]], dtype=np.int32)
-    )
-
-
-@lru_cache(maxsize=2**15)
-def _traits(key: str, language: Language) -> tuple[float, ...]:
-    kind = identify(key, language)[1]
-    return not key, kind is Kind.SIGN, kind.is_placeable, is_unspaced(key), np.log1p(len(key))
-
-
-def _situation(
-    segment: Segment, clues: Clues, progress: Progress, poll: Poll, start: Start
-) -> list[float]:
-    """What all candidates share. It tells the ranker which votes to trust."""
-    near, need = segment.neighbours, progress.need
-    words, last = float(progress.typed.sum()), int(progress.history[-1])
-    best = clues.paths.sources[: clues.paths.starts[1]]
-    steps = np.diff(best[best >= 0])
-    return [
-        *(poll.strays / (words + 2)).tolist(),
-        np.log1p(poll.strays[Group.DRAWN]),
-        np.log1p(words),
-        last == BOUNDARY,
-        last == UNKNOWN or last >= FIRST_LITERAL,
-        progress.origin[0] < 0,
-        np.log1p(need.sum()),
-        np.log1p(need @ near.weights),
-        near.similarity[0] if len(near.similarity) else 0,
-        (steps < 0).sum() / (len(steps) + 2),
-        np.log1p(len(segment.corpus)),
-        start.has_gap,
-        bool(start.letters),
-        np.log1p(len(start.letters)),
-    ]
-
-
-@kernel
-def _promise(
-    clues: Clues, progress: Progress, poll: Poll, numbers: Ints, words: Ints, typed: int
-) -> Floats:
-    """A cheap guess at each word's chance, which only has to keep the right one on the list."""
-    promise = np.empty(len(numbers), np.float32)
-    for index, number in enumerate(numbers):
-        chance = probability(clues.model.bank, progress.history, number)[0]
-        promise[index] = (poll.promise[words[index]] + 0.02) * (chance + 1e-4) ** 0.4
-        promise[index] += 0.15 * chance + 1e3 * (number == typed)
-    return promise
-
-
-@kernel
-def _judge_fluency(
-    clues: Clues, history: Ints, numbers: Ints, due: Ints, wanted: Floats, fluency: Floats
-) -> None:
-    bank, later = clues.model.bank, np.full(HISTORY, NO_WORD, np.int32)
-    alone = np.empty(len(due), np.float32)
-    for index, number in enumerate(due):
-        alone[index] = probability(bank, later, number)[0]
-    for index, number in enumerate(numbers):
-        row = fluency[index]
-        later[:] = NO_WORD
-        row[Fluency.ALONE.value] = np.log(probability(bank, later, number)[0])
-        _put(row, Fluency.BANK.value, probability(bank, history, number))
-        _put(row, Fluency.NEARBY.value, probability(clues.model.nearby, history, number))
-        _put(row, Fluency.RECENT.value, probability(clues.recent, history, number))
-        later[-2], later[-1] = history[-1], number
-        gain, longest = _LEAST_VOTE, 0.0
-        for other in range(len(due)):
-            chance, order = probability(bank, later, due[other])
-            gain += wanted[other] * (chance / alone[other]) ** 0.7
-            longest = max(longest, wanted[other] * max(order - 1, 0))
-        row[Fluency.AHEAD.value], row[Fluency.AHEAD_ORDER.value] = np.log(gain), longest
-
-
-@inner
-def _put(row: Floats, column: int, found: tuple[float, int]) -> None:
-    row[column], row[column + 1] = np.log(found[0]), found[1]

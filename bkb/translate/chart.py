@@ -14,7 +14,7 @@ from bkb.rules.rule import MAX_SLOTS, NOWHERE
 from bkb.rules.table import FIRST_SLOT, Orientation, RuleTable
 from bkb.translate.applications import Limits, may_swap
 from bkb.translate.features import Joint
-from bkb.translate.language_model import HISTORY, NO_WORD, LanguageModel, log_probabilities
+from bkb.translate.language_model import HISTORY, NO_WORD, LanguageModel, log_probabilities, shift
 
 LONGEST_JOIN = 18
 POPS = 20  # hypotheses taken in each cell
@@ -241,9 +241,7 @@ def _append_word(model: LanguageModel, new: np.void, word: int) -> None:
         new["left"][new["length"]] = word
         new["guess"][0] += in_bank
         new["guess"][1] += nearby
-    for index in range(HISTORY - 1):
-        new["right"][index] = new["right"][index + 1]
-    new["right"][HISTORY - 1] = word
+    shift(new["right"], word)
     new["length"] += 1
 
 

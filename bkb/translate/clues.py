@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bkb.kernels import Array, Floats, Ints, inner
+from bkb.kernels import Array, Floats, Ints, inner, kernel
 from bkb.rules.rule import Feature, RuleKind
 from bkb.rules.segment import FIRST_LITERAL, Segment
 from bkb.rules.table import KINDS, RuleTable
@@ -61,6 +61,7 @@ class Rules(NamedTuple):
     table: RuleTable
     words: Ints  # by symbol; negative for a slot
     chances: Floats  # by rule
+    entering: Floats  # by rule and Orientation
     channels: Ints
 
 
@@ -70,6 +71,7 @@ class Clues(NamedTuple):
     paths: Paths
     rules: Rules
     affinities: Floats  # by Affinity, token and word
+    any_affinity: Floats  # their sum, by token and word
     unlinked: Floats  # by word: how often it translates nothing
     need: Floats  # by token: how likely it is to be translated at all
     model: LanguageModel
@@ -86,9 +88,7 @@ def gather_clues(decoded: Decoded) -> Clues:
     spoken_for = np.concatenate([symbols["number"], steps[:, 0], linked, inflections])
     known = np.unique(spoken_for[(spoken_for >= FIRST_WORD) | (spoken_for == BOUNDARY)])
     numbers = np.append(known, UNKNOWN).astype(np.int32)
-    rules = _rules(
-        decoded, np.where(symbols["number"] < 0, -1, indexes_of(numbers, symbols["number"]))
-    )
+    rules = _rules(decoded, _indexes_of(numbers, symbols["number"].copy()))
     stems = _stems(segment, numbers)
     affinities = np.zeros((len(Affinity), len(segment), len(numbers)), np.float32)
     unlinked, need = np.zeros(len(numbers), np.float32), np.zeros(len(segment), np.float32)
@@ -96,7 +96,7 @@ def gather_clues(decoded: Decoded) -> Clues:
         numbers,
         stems,
         Paths(
-            indexes_of(numbers, steps[:, 0]),
+            _indexes_of(numbers, steps[:, 0].copy()),
             *(steps[:, column].copy() for column in (1, 2)),
             np.cumsum([0, *(len(path.symbols) for path in paths)], dtype=np.int32),
             np.array([path.group for path in paths], np.int32),
@@ -104,6 +104,7 @@ def gather_clues(decoded: Decoded) -> Clues:
         ),
         rules,
         affinities,
+        np.empty_like(affinities[0]),
         unlinked,
         need,
         decoded.grammar.model,
@@ -112,16 +113,29 @@ def gather_clues(decoded: Decoded) -> Clues:
     _read_links(view, segment.query.words, clues)
     _read_rules(rules, affinities[Affinity.IN_CONTEXT], np.zeros(len(segment), np.float32))
     _share_by_stem(affinities, stems, np.zeros(len(numbers), np.float32))
+    affinities.sum(axis=0, out=clues.any_affinity)
     return clues
 
 
-def indexes_of(numbers: Ints, words: Array) -> Ints:
-    other = len(numbers) - 1
-    found = np.searchsorted(numbers[:other], words)
-    return np.where(numbers[found] == words, found, other).astype(np.int32)
+@inner
+def index_of(numbers: Ints, number: int) -> int:
+    low, high = 0, len(numbers) - 1
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if numbers[middle] < number else (low, middle)
+    return low if numbers[low] == number else len(numbers) - 1
 
 
-def _rules(decoded: Decoded, words: Array) -> Rules:
+@kernel
+def _indexes_of(numbers: Ints, words: Ints) -> Ints:
+    """A slot stays negative."""
+    found = np.empty(len(words), np.int32)
+    for position, word in enumerate(words):
+        found[position] = index_of(numbers, word) if word >= 0 else word
+    return found
+
+
+def _rules(decoded: Decoded, words: Ints) -> Rules:
     rules = decoded.table.rules[BUILT_IN:]
 
     def of_kind(*kinds: RuleKind) -> Array:
@@ -136,7 +150,8 @@ def _rules(decoded: Decoded, words: Array) -> Rules:
     }
     channels = np.select(list(tests.values()), list(tests), Channel.PHRASE).astype(np.int32)
     chances = np.exp(np.minimum(rules["features"][:, Feature.FORWARD], 0))
-    return Rules(RuleTable(rules, decoded.table.symbols), words.astype(np.int32), chances, channels)
+    table = RuleTable(rules, decoded.table.symbols)
+    return Rules(table, words, chances, np.exp(rules["entering"]), channels)
 
 
 def _stems(segment: Segment, numbers: Ints) -> Ints:

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from bkb.text.sentences import split_sentences
 from bkb.text.tokens import tokenize
-from bkb.translate.continuation import Continuation, continuations
+from bkb.translate.continuation import Continuation, continuations, likeliest
 from bkb.translate.evidence import Evidence
 from bkb.translate.suggestion import Piece, Suggestion
 
-LEAST_CHANCE = 0.08  # of the first word; below it, ghost text would be a mere guess
 WORTH_READING = 0.8  # the confidence at which an empty target gets the whole draft
 _MOST_ALTERNATIVES = 4
 _LEAST_CHANCE_BETWEEN = 0.2
@@ -31,15 +30,13 @@ def ghost_text(evidence: Evidence, before: str, after: str = "") -> Suggestion |
     if match := next(_rests(evidence.matches, before, after), None):
         return match
     cursor = _cursor(evidence, before)
-    best = next(continuations(cursor.evidence.predictor, cursor.typed), None)
-    if best is None or best.first_chance < LEAST_CHANCE:
-        return None
     if after.strip():
-        return _placed(evidence, cursor, _between(best, after, _LEAST_CHANCE_BETWEEN))
-    likely = best.likely()
-    if not before and len(evidence.parts) == 1:
+        best = next(continuations(cursor.evidence.predictor, cursor.typed), None)
+        return best and _placed(evidence, cursor, _between(best, after, _LEAST_CHANCE_BETWEEN))
+    likely = likeliest(cursor.evidence.predictor, cursor.typed)
+    if likely and not before and len(evidence.parts) == 1:
         whole = next(evidence.suggestions())
-        if whole.confidence >= WORTH_READING and whole.text.lstrip().startswith(best.first_word):
+        if whole.confidence >= WORTH_READING and whole.text.lstrip().startswith(likely.text):
             return whole
     return _placed(evidence, cursor, likely)
 

@@ -56,12 +56,23 @@ def ngrams_of(corpus: Corpus, examples: Ints, others: Sequence[list[int]] = ()) 
     """A table of the n-grams in some examples' targets, and in other sentences."""
     starts, words = corpus.target.view.starts, corpus.target.view.words
     spans = zip(starts[examples].tolist(), starts[examples + 1].tolist(), strict=True)
-    targets = (words[low:high] for low, high in spans)
-    text = np.concatenate([[BOUNDARY], *targets, *others], dtype=np.int32)
+    texts = (words[low:high] for low, high in spans)
+    return ngrams_in(np.concatenate([[BOUNDARY], *texts, *others], dtype=np.int32))
+
+
+def ngrams_in(text: Ints) -> Ints:
+    """A table of the n-grams in sentences that have a boundary at both ends."""
     table = Table.empty(NGRAM_WIDTH)
     table.reserve(ORDER * len(text))
     count_ngrams(table.rows, text, 1)
     return table.rows
+
+
+@inner
+def shift(history: Ints, word: int) -> None:
+    for index in range(HISTORY - 1):
+        history[index] = history[index + 1]
+    history[HISTORY - 1] = word
 
 
 @inner
@@ -91,8 +102,9 @@ def probability(table: Ints, history: Ints, word: int) -> tuple[float, int]:
             break
         count = table[row_of(table, key), COUNT] if seen == back else 0
         seen += count > 0
-        spare = (table[row, RESERVED] * chance - discount(count)) / DISCOUNT_UNIT
-        chance = (count + spare) / table[row, FOLLOWERS]
+        # The bounds matter only where two n-grams have one fingerprint.
+        spare = (max(table[row, RESERVED], 1) * chance - discount(count)) / DISCOUNT_UNIT
+        chance = min((count + spare) / table[row, FOLLOWERS], 1.0)
         if back == HISTORY or history[HISTORY - 1 - back] == NO_WORD:
             break
         previous = stand_in(history[HISTORY - 1 - back])

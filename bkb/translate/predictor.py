@@ -1,27 +1,25 @@
 """The next word of one sentence's translation, after any words typed so far."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import lru_cache
 from typing import NamedTuple
-
-import numpy as np
 
 from bkb.rules.rule import NOWHERE, RuleKind, Word
 from bkb.rules.table import KINDS
 from bkb.store.vocabulary import FIRST_WORD
 from bkb.text.tokens import Token
-from bkb.translate.candidates import Candidates, Start, shortlist
-from bkb.translate.clues import gather_clues, indexes_of
+from bkb.translate.candidates import Candidates, Pool, Start, Survey
+from bkb.translate.clues import gather_clues
 from bkb.translate.decoder import Decoded
-from bkb.translate.guess import Guess as Guess
+from bkb.translate.guess import Guess
 from bkb.translate.machine_votes import Reading
 from bkb.translate.progress import Progress, advanced, beginning
 from bkb.translate.ranker import probabilities
 from bkb.translate.second_opinion import SecondOpinion
-from bkb.translate.votes import Poll, poll
 from bkb.translate.writer import Position, Writer, Written
 
-_MOST_STEPS = 600  # remembered for one sentence
+_MOST_STEPS = 400  # remembered for one sentence
+_UNWRITTEN = Written("", "")
 
 
 @dataclass(eq=False)
@@ -30,9 +28,8 @@ class Step:
 
     progress: Progress
     position: Position
-    written: Written = Written("", "")  # noqa: RUF009
+    written: Written = _UNWRITTEN
     reading: Reading | None = None  # if a local model has translated the sentence
-    poll: Poll | None = None
     following: dict[tuple[int, str | None], "Step"] = field(default_factory=dict)
     guesses: dict[Start, list[Guess]] = field(default_factory=dict)
 
@@ -47,15 +44,14 @@ class Predictor:
     def __init__(self, decoded: Decoded) -> None:
         self.decoded = decoded
         self.segment = decoded.segment
+        self.language = self.segment.corpus.target.language
         self.clues = gather_clues(decoded)
-        self._writer = Writer(self.segment)
+        self.pool = Pool(self.segment, self.clues)
+        self.writer = Writer(self.segment)
         self.opinion = SecondOpinion(self.segment) if self.segment.temporary_examples else None
+        self.offers: dict[str, str] = {}  # the word shown after each typed text, both folded
+        self._surveys = lru_cache(maxsize=2)(self._survey)
         self._forget()
-
-    @cached_property
-    def keys(self) -> list[str]:
-        """The spelling of each word that the clues speak for, the end being the first."""
-        return ["", *map(self.segment.key_of, self.clues.numbers[1:-1].tolist())]
 
     def after(self, tokens: list[Token]) -> Step:
         if self._steps > _MOST_STEPS:
@@ -70,24 +66,26 @@ class Predictor:
     def then(self, step: Step, number: int, text: str | None = None) -> Step:
         """The step after a word: as it was typed, or else as the examples would write it."""
         if (number, text) not in step.following:
-            index = int(indexes_of(self.clues.numbers, np.array([number]))[0])
-            progress = advanced(self.clues, step.progress, index, number)
-            source, _, symbol = progress.origin.tolist()
+            key = self.segment.key_of(number) if text is None else self.language.fold(text)
+            progress = advanced(self.clues, step.progress, number, self.pool.classes.of(key))
+            source, _, symbol, _ = progress.origin.tolist()
             place = NOWHERE if symbol == NOWHERE else self.decoded.table.symbols["place"][symbol]
             word = Word(number, source, int(place))
-            written = self._writer.write(step.position, word) if text is None else Written("", text)
-            position = self._writer.after(step.position, word, written.text)
+            written = self.writer.write(step.position, word) if text is None else Written("", text)
+            position = self.writer.after(step.position, word, written.text)
             reading = None
             if self.opinion and step.reading:
                 reading = self.opinion.translations.after(step.reading, written.text)
-            step.following[number, text] = Step(progress, position, written, reading)
+            new = step.following[number, text] = Step(progress, position, written, reading)
+            step.following.setdefault((number, written.text), new)
             self._steps += 1
         return step.following[number, text]
 
+    def survey(self, step: Step) -> Survey:
+        return self._surveys(step)
+
     def candidates(self, step: Step, start: Start) -> Candidates:
-        if step.poll is None:
-            step.poll = poll(self.clues, step.progress)
-        return shortlist(self.segment, self.clues, self.keys, step.progress, step.poll, start)
+        return self.pool.candidates(self.survey(step), start)
 
     def guesses(self, step: Step, start: Start) -> list[Guess]:
         """The likeliest first. What their chances leave of 1 belongs to words that are not here."""
@@ -101,30 +99,30 @@ class Predictor:
         if start not in step.guesses:
             numbers, keys, features = self.candidates(step, start)
             chances = probabilities(features)[:-1].tolist()
-            step.guesses[start] = sorted(map(Guess, chances, numbers.tolist(), keys), reverse=True)
+            step.guesses[start] = sorted(map(Guess, chances, numbers, keys), reverse=True)
         return step.guesses[start]
 
     def origin(self, step: Step) -> Origin | None:
         """What stands behind a step's last word. None if only forgotten examples have it."""
-        source, rule, _ = step.progress.origin.tolist()
+        source, rule, _, _ = step.progress.origin.tolist()
         if rule != NOWHERE:
             found = self.clues.rules.table.rules[rule]
             return Origin(KINDS[found["kind"]], source, found["examples"].tolist())
         corpus, history = self.segment.corpus, step.progress.history
         if self.opinion and self.opinion.has_proposed(int(history[-1])):
             return Origin(RuleKind.MACHINE, source, [])
-        for length in range(len(history), 0, -1):
-            examples = corpus.target.view.owners[
-                corpus.target.occurrences(history[-length:]) + length - 1
-            ]
-            if (
-                len(examples := examples[~corpus.view.hidden[examples]])
-                and history[-1] >= FIRST_WORD
-            ):
+        for length in range(len(history), 0, -1) if history[-1] >= FIRST_WORD else ():
+            places = corpus.target.occurrences(history[-length:])
+            examples = corpus.target.view.owners[places + length - 1]
+            if len(examples := examples[~corpus.view.hidden[examples]]):
                 likest = examples[self.segment.neighbours.overlap[examples].argmax()]
                 return Origin(RuleKind.WORD, source, [int(likest)])
         return None
 
+    def _survey(self, step: Step) -> Survey:
+        return self.pool.survey(step.progress)
+
     def _forget(self) -> None:
         reading = self.opinion.translations.beginning() if self.opinion else None
         self._first, self._steps = Step(beginning(self.clues), Position(), reading=reading), 0
+        self.offers.clear()

@@ -7,9 +7,9 @@ import numpy as np
 from bkb.kernels import Floats, Ints, inner, kernel
 from bkb.rules.rule import NOWHERE
 from bkb.store.vocabulary import BOUNDARY
-from bkb.translate.clues import Affinity, Clues
+from bkb.translate.clues import Affinity, Clues, index_of
 from bkb.translate.features import in_slot, own_span
-from bkb.translate.language_model import HISTORY, NO_WORD
+from bkb.translate.language_model import HISTORY, NO_WORD, shift
 from bkb.translate.paths import FOREIGN
 
 # Costs of the edits that bring the typed words back onto a path.
@@ -24,6 +24,7 @@ _NO_SOURCE = 0.01
 
 class Progress(NamedTuple):
     history: Ints  # the last words' numbers
+    classes: Ints  # and their word classes
     typed: Floats  # by word: how often it was typed
     need: Floats  # by token: how much of it is still to be translated
     position: Floats  # by token, from the one before the first: the chance that it came last
@@ -31,7 +32,7 @@ class Progress(NamedTuple):
     runs: Ints  # by path position: how many words just before it were typed last
     used: Ints  # by path position
     rule_runs: Ints  # by symbol: the same as `runs`; past a slot, 1 while the rule is under way
-    origin: Ints  # the token that the last word translates, and the rule and symbol that gave it
+    origin: Ints  # the last word's token, the rule and symbol that gave it, and its ordinal
 
 
 def beginning(clues: Clues) -> Progress:
@@ -41,8 +42,10 @@ def beginning(clues: Clues) -> Progress:
     edits -= np.repeat(edits[paths.starts[:-1]], np.diff(paths.starts))
     runs, position = np.zeros(len(edits), np.int32), np.zeros(len(clues.need) + 1, np.float32)
     runs[paths.starts[:-1]] = position[0] = 1
+    history = np.array([NO_WORD] * (HISTORY - 1) + [BOUNDARY], np.int32)
     return Progress(
-        np.array([NO_WORD] * (HISTORY - 1) + [BOUNDARY], np.int32),
+        history,
+        history,
         np.zeros(len(clues.numbers), np.float32),
         clues.need,
         position,
@@ -50,15 +53,14 @@ def beginning(clues: Clues) -> Progress:
         runs,
         np.zeros_like(runs),
         np.zeros_like(clues.rules.words),
-        np.full(3, NOWHERE, np.int32),
+        np.array([NOWHERE, NOWHERE, NOWHERE, 0], np.int32),
     )
 
 
-def advanced(clues: Clues, progress: Progress, word: int, number: int) -> Progress:
-    """The progress after one more word, given by its index in the clues and by its number."""
+def advanced(clues: Clues, progress: Progress, number: int, word_class: int) -> Progress:
+    """The progress after one more word."""
     new = Progress(*(array.copy() for array in progress))
-    new.history[:-1], new.history[-1] = progress.history[1:], number
-    _advance(clues, new, word)
+    _advance(clues, new, number, word_class)
     return new
 
 
@@ -78,8 +80,11 @@ def jumps(progress: Progress, ahead: Floats, behind: Floats) -> None:
 
 
 @kernel
-def _advance(clues: Clues, progress: Progress, word: int) -> None:
-    length = len(progress.need)
+def _advance(clues: Clues, progress: Progress, number: int, word_class: int) -> None:
+    word, length = index_of(clues.numbers, number), len(progress.need)
+    shift(progress.history, number)
+    shift(progress.classes, word_class)
+    progress.origin[3] += 1
     ahead, behind = np.empty(length, np.float32), np.empty(length, np.float32)
     jumps(progress, ahead, behind)
     reach, support = np.empty(length, np.float32), np.empty(length, np.float32)

@@ -5,15 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bkb.kernels import Floats, inner
+from bkb.kernels import Array, Floats, inner, kernel
 from bkb.rules.rule import OPEN, Feature
-from bkb.translate.clues import Affinity, Channel, Clues
+from bkb.rules.table import Orientation
+from bkb.translate.clues import Affinity, Channel, Clues, Paths
 from bkb.translate.features import in_slot, own_span
 from bkb.translate.paths import FOREIGN, Group
 from bkb.translate.progress import Progress, jumps
 
 _FOREIGN_WORTH = 0.15
 _LONGEST_RUN = 6
+_LEAST_STANDING = 2e-4
+# The power of a path's own weight, and the cost of each edit that it lags behind its group.
+_OF_DRAFTS, _OF_EXAMPLES = (1.0, 2.0), (4.0, 0.7)
 
 
 class PathVote(IntEnum):
@@ -28,7 +32,8 @@ class PathVote(IntEnum):
 class RuleVote(IntEnum):
     STARTS_NEAR = 0  # starts a rule near the last source position
     STARTS_IN_FOCUS = 1  # starts a rule where the drafts go on
-    CONTINUES = 2
+    STARTS_AS_SEEN = 2  # starts a rule that stood to the words before it as it would now
+    CONTINUES = 3
 
 
 class OtherVote(IntEnum):
@@ -60,12 +65,13 @@ class Votes(NamedTuple):
 
 _SHAPES = (len(Group), len(PathVote)), (len(Channel), len(RuleVote)), (len(OtherVote),)
 _ENDS = np.cumsum([np.prod(shape) for shape in _SHAPES]).tolist()
-VOTES = _ENDS[-1] + len(Affinity) * len(Attention)
+VOTES = _ENDS[-1]
 
 
 class Poll(NamedTuple):
-    matrix: Floats  # a row for each vote, then one for each Affinity under each Attention
-    promise: Floats  # by word: a rough sum of the votes
+    matrix: Floats  # by vote and word
+    attention: Floats  # by Attention and token
+    promise: Floats  # by word: a rough sum of all that speaks for it
     wanted: Floats  # by word: how soon its source is due
     strays: Floats  # by Group: the edits between the typed words and its closest path
 
@@ -77,31 +83,23 @@ def poll(clues: Clues, progress: Progress) -> Poll:
     votes = Votes(*(matrix[start:end].reshape(*shape, words) for start, end, shape in parts))
     attention = np.zeros((len(Attention), len(clues.need)), np.float32)
     _vote(clues, progress, votes, attention, strays)
-    lexical = matrix[_ENDS[-1] :].reshape(len(Affinity), len(Attention), words)
-    np.matmul(attention, clues.affinities, out=lexical)
-    matrix[:, -1] = 0
-    wanted = lexical[Affinity.IN_CONTEXT, : Attention.ANY].sum(axis=0)
-    return Poll(matrix, matrix.sum(axis=0), wanted, strays)
+    promise = matrix.sum(axis=0) + attention.sum(axis=0) @ clues.any_affinity
+    wanted = attention[: Attention.ANY].sum(axis=0) @ clues.affinities[Affinity.IN_CONTEXT]
+    matrix[:, -1] = promise[-1] = wanted[-1] = 0
+    return Poll(matrix, attention, promise, wanted, strays)
 
 
-@inner
+@kernel
 def _vote(
     clues: Clues, progress: Progress, votes: Votes, attention: Floats, strays: Floats
 ) -> None:
     paths, need = clues.paths, progress.need
-    first = 0
-    while first < len(paths.groups):
-        end, total, group = first, 0.02, paths.groups[first]
-        strays[group] = np.inf
-        while end < len(paths.groups) and paths.groups[end] == group:
-            strays[group] = min(strays[group], _strayed(clues, progress, end))
-            end += 1
-        for path in range(first, end):
-            total += _standing(clues, progress, path, strays[group])
-        for path in range(first, end):
-            share = _standing(clues, progress, path, strays[group]) / total
-            _vote_on_path(clues, progress, path, share, votes.paths[group], attention)
-        first = end
+    strayed, standings = np.empty(len(paths.groups)), np.empty(len(paths.groups))
+    _weigh_paths(paths, progress.edits, strayed, standings, strays)
+    for path, group in enumerate(paths.groups):
+        if standings[path] > _LEAST_STANDING:
+            at = (path, strayed[path], standings[path])
+            _vote_on_path(clues, progress, at, votes.paths[group], attention)
     jumps(progress, attention[Attention.AHEAD.value], attention[Attention.BEHIND.value])
     passed = 1.0
     for token in range(len(need)):
@@ -116,27 +114,39 @@ def _vote(
 
 
 @inner
-def _strayed(clues: Clues, progress: Progress, path: int) -> float:
-    least = np.inf
-    for at in range(clues.paths.starts[path], clues.paths.starts[path + 1]):
-        least = min(least, progress.edits[at])
-    return least
-
-
-@inner
-def _standing(clues: Clues, progress: Progress, path: int, least: float) -> float:
-    """A path's weight, given how well it has foretold the typed words."""
-    weight, lag = clues.paths.weights[path], _strayed(clues, progress, path) - least
-    if clues.paths.groups[path] < Group.NEAR:
-        return float(weight * np.exp(-2 * lag))
-    return float(weight**4 * np.exp(-0.7 * lag))
+def _weigh_paths(
+    paths: Paths, edits: Floats, strayed: Array, standings: Array, strays: Floats
+) -> None:
+    """Each path's share of its group's say, given how well it has foretold the typed words."""
+    first = 0
+    while first < len(paths.groups):
+        end, total, group = first, 0.02, paths.groups[first]
+        strays[group] = np.inf
+        while end < len(paths.groups) and paths.groups[end] == group:
+            strayed[end] = np.inf
+            for at in range(paths.starts[end], paths.starts[end + 1]):
+                strayed[end] = min(strayed[end], edits[at])
+            strays[group] = min(strays[group], strayed[end])
+            end += 1
+        sharpness, strictness = _OF_DRAFTS if group < Group.NEAR else _OF_EXAMPLES
+        for path in range(first, end):
+            lag = strayed[path] - strays[group]
+            standings[path] = paths.weights[path] ** sharpness * np.exp(-strictness * lag)
+            total += standings[path]
+        for path in range(first, end):
+            standings[path] /= total
+        first = end
 
 
 @inner
 def _vote_on_path(
-    clues: Clues, progress: Progress, path: int, share: float, votes: Floats, attention: Floats
+    clues: Clues,
+    progress: Progress,
+    voter: tuple[int, float, float],
+    votes: Floats,
+    attention: Floats,
 ) -> None:
-    paths, least = clues.paths, _strayed(clues, progress, path)
+    paths, (path, least, share) = clues.paths, voter
     passed, rejoined = 1.0, 0.0
     for at in range(paths.starts[path], paths.starts[path + 1]):
         word, token, run = paths.words[at], paths.sources[at], progress.runs[at]
@@ -192,6 +202,9 @@ def _vote_on_rule(
         if symbol == rule["first"]:
             own[RuleVote.STARTS_NEAR.value, word] += whole * near
             own[RuleVote.STARTS_IN_FOCUS.value, word] += whole * focus
+            own[RuleVote.STARTS_AS_SEEN.value, word] += whole * _as_seen(
+                rules.entering[index], progress.position, (start, end), attention
+            )
             due = (near + focus) * needed / max(total, 1e-6)
         elif rules.words[symbol - 1] < 0:
             done = _slot_done(clues, progress, rule)
@@ -206,6 +219,17 @@ def _vote_on_rule(
         _raise(others, OtherVote.RECENTLY_CHOSEN.value, word, due * lately * chance**0.5)
         context = rule["features"][Feature.CONTEXT.value] + min(end - start, 4)
         _raise(others, OtherVote.BEST_IN_CONTEXT.value, word, due * chance * context / 6)
+
+
+@inner
+def _as_seen(entering: Floats, position: Floats, span: tuple[int, int], attention: Floats) -> float:
+    start, end = span
+    ahead, behind = attention[Attention.AHEAD.value], attention[Attention.BEHIND.value]
+    fit = entering[Orientation.NEXT.value] * position[start]
+    fit += entering[Orientation.LATER.value] * ahead[start] * (1 - position[start])
+    if end < len(ahead):
+        fit += entering[Orientation.PREVIOUS.value] * position[end + 1]
+    return float(fit + entering[Orientation.EARLIER.value] * behind[end - 1])
 
 
 @inner

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from bkb.rules.knowledge import Knowledge
 from bkb.rules.rule import NOWHERE, Word
 from bkb.rules.segment import Segment, stand_in
+from bkb.store.corpus import Corpus
 from bkb.store.vocabulary import ABSENT, BOUNDARY, Shape, shape_of
 from bkb.text.tokens import Kind, Token, identify
 from bkb.translate.spacing import Spacing, spacing_class
@@ -14,7 +14,6 @@ _SENTENCE_ENDS = {".", "!", "?", "。", "！", "？"}
 _STRAIGHT_QUOTES = {'"', "'", "&quot;"}
 _SPACED_AS_IN_SOURCE = set("-/\\|=+*&<>~")
 _CAPITALIZES_NOUNS = {"de", "lb"}
-_GROWTH = 1.1  # habits are read again when the bank has grown this much
 
 
 class Position(NamedTuple):
@@ -36,7 +35,7 @@ class Writer:
         self._segment = segment
         self._view = segment.corpus.view
         self._side = segment.corpus.target
-        self._spacing, self._mirrored = segment.knowledge.derived(_Habits).current()
+        self._spacing, self._mirrored = segment.knowledge.habit(_habits)
         self._shapes = _shapes(segment.tokens)
         first = next((token.text for token in segment.tokens if token.kind is Kind.WORD), "")
         self._capitalizes = not first[:1].islower()
@@ -65,6 +64,12 @@ class Writer:
         opens = carries_on or (text in _SENTENCE_ENDS and self._ends_a_source_sentence(word))
         quotes = position.open_quotes ^ ({text} & _STRAIGHT_QUOTES)
         return Position(word, self._class(position, text), opens, quotes)
+
+    def usual_gap(self, position: Position, key: str) -> str:
+        """A quick guess at the gap that `write` would put before a word."""
+        if not position.last_class:
+            return ""
+        return self._spacing.between(position.last_class, self._class(position, key))
 
     def _spelt(self, word: Word, shape: Shape, seen: Spelling) -> str:
         segment, language = self._segment, self._side.language
@@ -154,19 +159,8 @@ class Writer:
         return identify(text, self._side.language)[1]
 
 
-class _Habits:
-    def __init__(self, knowledge: Knowledge) -> None:
-        self._corpus = knowledge.corpus
-        self._read()
-
-    def current(self) -> tuple[Spacing, set[Shape]]:
-        if len(self._corpus) > self._size * _GROWTH:
-            self._read()
-        return self._habits
-
-    def _read(self) -> None:
-        self._size = len(self._corpus)
-        self._habits = Spacing(self._corpus.target), mirrored_shapes(self._corpus.view)
+def _habits(corpus: Corpus) -> tuple[Spacing, set[Shape]]:
+    return Spacing(corpus.target), mirrored_shapes(corpus.view)
 
 
 def _keeps_its_spacing(token: Token) -> bool:

@@ -95,7 +95,7 @@ def slow_score(source, target):
                 max(word + 4 - among, 0) if any(word in other for other in theirs) else 0
             )
     lengths = (20.0 * sum(map(len, side)) for side in (source, target))
-    return total / 2 + search._length_score.py_func(*lengths)
+    return total / 2 + search._length_score(*lengths)
 
 
 @given(*[st.lists(st.sets(st.integers(0, 6), max_size=4), min_size=1, max_size=5)] * 2)
