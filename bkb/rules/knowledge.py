@@ -31,21 +31,19 @@ class Knowledge:
             self._derived[make] = make(self)
         return cast(Derived, self._derived[make])
 
-<<<<<<< HEAD
     def correction(self, source: str, target: str) -> Structure | None:
         """The links and heads that the translator has given a pair, if they have."""
         if not self.corpus.view.is_reversed:
             return self.structure_of(source, target)
         structure = self.structure_of(target, source)
         return structure and structure.reversed()
-=======
+
     def habit(self, read: Callable[[Corpus], Derived]) -> Derived:
         """What `read` finds in the corpus at large. It is read again as the corpus grows."""
         size, found = self._derived.get(read, (-1, None))
         if len(self.corpus) > size * _GROWTH:
             size, found = self._derived[read] = len(self.corpus), read(self.corpus)
         return cast(Derived, found)
->>>>>>> 3ead444 (Offer the ghost text that saves the most keys)
 
     def link_scores(self, source: Sequence[Token], target: Sequence[Token]) -> Floats:
         """How likely each source token is to translate each target token."""
