@@ -54,7 +54,7 @@ class Spacing:
 
     def between(self, left: str, right: str) -> str:
         habit = self._habits.get((left, right))
-        return _by_rule(left, right, self._language) if habit is None else habit
+        return gap_by_rule(left, right, self._language) if habit is None else habit
 
 
 def gap_between_sentences(in_source: str, languages: LanguagePair) -> str:
@@ -63,7 +63,7 @@ def gap_between_sentences(in_source: str, languages: LanguagePair) -> str:
     return in_source or " " * (languages.source.is_composed)
 
 
-def _by_rule(left: str, right: str, language: Language) -> str:
+def gap_by_rule(left: str, right: str, language: Language) -> str:
     if language.code == "fr" and (right in _FRENCH_SPACED or left == "«"):
         return "\u00a0"
     if left in _NOTHING_AFTER or right in _NOTHING_BEFORE or _UNSPACED in (left, right):
