@@ -10,7 +10,7 @@ from bkb.rules.rule import Rule, RuleKind
 from bkb.rules.segment import Segment
 from bkb.rules.subtrees import subtree_rules
 from bkb.rules.table import RuleTable, concatenate, pack
-from bkb.rules.templates.inflections import inflect
+from bkb.rules.templates.rules import template_rules, with_word_forms
 from bkb.rules.terms import enforce_terms, term_rules
 from bkb.rules.words import copy_rules, word_rules
 
@@ -19,6 +19,7 @@ SOURCES: dict[RuleKind, Callable[[Segment], Iterable[Rule] | RuleTable]] = {
     RuleKind.SUBTREE: subtree_rules,
     RuleKind.PATTERN: pattern_rules,
     RuleKind.FRAGMENT: fragment_rules,
+    RuleKind.TEMPLATE: template_rules,
     RuleKind.TERM: term_rules,
     RuleKind.WORD: word_rules,
     RuleKind.COPY: copy_rules,
@@ -32,6 +33,6 @@ def rules_for(segment: Segment, without: frozenset[RuleKind]) -> RuleTable:
     found = (source(segment) for kind, source in SOURCES.items() if kind not in left_out)
     tables = [each if isinstance(each, RuleTable) else pack(each) for each in found]
     table = concatenate(tables)
-    return enforce_terms(
-        segment, table if RuleKind.TEMPLATE in without else inflect(segment, table)
-    )
+    if RuleKind.TEMPLATE not in without:
+        table = with_word_forms(segment, table)
+    return enforce_terms(segment, table)

@@ -1,7 +1,6 @@
 """German endings and compounds."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from bkb.text.affixes import IsWord, Reading
 
@@ -21,16 +20,8 @@ _LINKS = (
     ("en", "e"),
     ("en", ""),
 )
-_SHORTEST_PART = 4
+SHORTEST_PART = 4
 _LONGEST_COMPOUND = 60
-
-
-class Compound(NamedTuple):
-    """`zelle`, `zell`, `bereich`: the last two spell the word."""
-
-    modifier: str
-    opening: str
-    head: str
 
 
 def guesses(word: str, lemma: str, _: IsWord) -> Iterator[Reading]:
@@ -41,17 +32,17 @@ def guesses(word: str, lemma: str, _: IsWord) -> Iterator[Reading]:
             yield Reading(word.removesuffix(ending), (f"-{ending}",))
 
 
-def splits(word: str, is_word: IsWord) -> Iterator[Compound]:
-    """The ways to make a word of two that the bank has."""
+def splits(word: str, is_word: IsWord) -> Iterator[tuple[str, str]]:
+    """The ways to make a word of two that the bank has: `zellbereich` of `zelle` and `bereich`."""
     if len(word) > _LONGEST_COMPOUND:
         return
-    for cut in range(_SHORTEST_PART - 1, len(word) - _SHORTEST_PART + 1):
+    for cut in range(SHORTEST_PART - 1, len(word) - SHORTEST_PART + 1):
         opening, head = word[:cut], word[cut:]
         if is_word(head):
             for lost, gained in _LINKS:
                 modifier = opening.removesuffix(gained) + lost
                 if opening.endswith(gained) and is_word(modifier):
-                    yield Compound(modifier, opening, head)
+                    yield modifier, head
 
 
 def openings(noun: str) -> list[str]:

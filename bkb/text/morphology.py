@@ -20,6 +20,7 @@ from bkb.text.tokens import is_unspaced
 MOST_READINGS = 2
 
 _GIVEN, _FOUND = "+", "-"
+_REGULAR = {"tr"}
 _LONGEST_WORD = 40
 _SHORTEST_STEM = 3
 _LONGEST_CHANGE = 5
@@ -49,9 +50,9 @@ def readings(key: str, lemma: str, language: Language, is_word: IsWord) -> list[
 @lru_cache(maxsize=2**15)
 def join(stem: str, affixes: Affixes, language: Language) -> str | None:
     """The word, or None if the stem cannot take those affixes."""
-    if all(map(is_given, affixes)):
+    if all(map(_is_given, affixes)):
         return stem + "".join(affixes)
-    if not stem.isalpha() or any(map(is_given, affixes)):
+    if not stem.isalpha() or any(map(_is_given, affixes)):
         return None
     return _grammar(language).join(stem, affixes)
 
@@ -60,18 +61,18 @@ def is_affix(morpheme: str) -> bool:
     return len(morpheme) > 1 and morpheme.startswith((_GIVEN, _FOUND))
 
 
-def is_given(affix: str) -> bool:
-    return affix.startswith(_GIVEN)
-
-
 def is_verb(stem: str, language: Language, is_word: IsWord) -> bool:
     """Whether the bank shows a stem to be a verb's. Only Turkish forms tell."""
     return language.code == "tr" and stem.isalpha() and turkish.is_verb(stem, is_word)
 
 
-def is_agglutinative(language: Language) -> bool:
-    """Whether nearly any stem takes any suffix, so that a form no example has is still a word."""
-    return language.code == "tr"
+def is_sure(affixes: Affixes, language: Language) -> bool:
+    """Whether any stem that can be joined with them gives a word, even one that no example has."""
+    return language.code in _REGULAR or all(map(_is_given, affixes))
+
+
+def _is_given(affix: str) -> bool:
+    return affix.startswith(_GIVEN)
 
 
 def _grammar(language: Language) -> _Grammar:

@@ -12,7 +12,7 @@ from bkb.kernels import Array, Bytes, Floats, Ints, inner, kernel
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.segment import Segment
 from bkb.rules.templates.cues import MOST_CUES, ROWS, Role, Text, context_cues, stem_cues
-from bkb.rules.templates.endings import Numbered, endings_of
+from bkb.rules.templates.endings import ENDING, Numbered, endings_of
 from bkb.store.side import UNLINKED, Side
 from bkb.store.vocabulary import ABSENT, BOUNDARY, FIRST_WORD
 from bkb.text.affixes import Affixes
@@ -51,19 +51,21 @@ class Agreement:
         chosen[-1] = True  # for the last boundary
         places = np.flatnonzero(chosen[view.source.owners])
         words, last_links = view.source.words[places], view.source.high[places]
-        text = self._text(words, view.source.stem_of[words], self._source.parts(words)[:, 2])
+        text = self._text(words, view.source.stem_of[words], self._source.parts(words)[:, ENDING])
         tokens = np.flatnonzero((text.roles == Role.CONTENT) & (last_links != UNLINKED))
         linked = view.target.starts[view.source.owners[places[tokens]]] + last_links[tokens]
         is_word = view.target.kind_of[view.target.words[linked]] == Kind.WORD
         parts = self._target.parts(view.target.words[linked[is_word]])
-        counts = np.bincount(parts[:, 2:].ravel())
+        counts = np.bincount(parts[:, ENDING:].ravel())
         self._numbers = np.argsort(-counts, kind="stable")[
             : min(_MOST_ENDINGS, np.count_nonzero(counts))
         ]
         self.endings: list[Affixes] = [self._target.endings[number] for number in self._numbers]
         self._weights = _blank_weights(self.endings)
         if len(self.endings) > 1:
-            lessons = np.column_stack([tokens[is_word], parts[:, :2], self.columns(parts[:, 2:])])
+            lessons = np.column_stack(
+                [tokens[is_word], parts[:, :ENDING], self.columns(parts[:, ENDING:])]
+            )
             lessons = np.random.default_rng(0).permutation(
                 lessons[lessons[:, 3:].min(axis=1) < len(self.endings)]
             )

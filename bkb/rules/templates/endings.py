@@ -1,19 +1,24 @@
 """What the bank's words are made of. A word is split when it is first asked about."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
+from functools import cache
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from bkb.kernels import Array, Ints
+from bkb.kernels import Array, Ints, inner
 from bkb.rules.knowledge import Knowledge
-from bkb.store.side import Side
+from bkb.rules.segment import Segment
+from bkb.store.side import Side, SideView
+from bkb.store.suffixes import narrow
 from bkb.store.vocabulary import ABSENT, FIRST_WORD
 from bkb.text.affixes import Affixes, Reading
-from bkb.text.morphology import MOST_READINGS, is_verb, readings
+from bkb.text.morphology import MOST_READINGS, is_affix, is_sure, is_verb, join, readings
 from bkb.text.stems import stem
 
 Item = TypeVar("Item", bound=Hashable)
+
+STEM, IS_VERB, ENDING = range(3)  # the columns of `Endings.parts`
 
 
 class Numbered(list[Item]):
@@ -33,7 +38,9 @@ class Endings:
 
     def __init__(self, side: Side) -> None:
         self._side = side
-        self._parts = np.empty((0, 2 + MOST_READINGS), np.int32)
+        self._parts = np.empty((0, ENDING + MOST_READINGS), np.int32)
+        self._all_read = 0  # words
+        self._readings = cache(self._read)
         self.stems = Numbered[str]()
         self.endings = Numbered[Affixes]()
 
@@ -42,24 +49,44 @@ class Endings:
         if missing := len(self._side.view.stem_of) - len(self._parts):
             self._parts = np.pad(self._parts, ((0, missing), (0, 0)), constant_values=ABSENT)
         language = self._side.language
-        for word in np.unique(words[self._parts[words, 0] == ABSENT]).tolist():
+        for word in np.unique(words[self._parts[words, STEM] == ABSENT]).tolist():
             found = self._readings(word)
-            base = found[0].stem
-            self._parts[word, :2] = self.stems.number(base), is_verb(base, language, self.is_word)
-            self._parts[word, 2:] = [self.endings.number(each.affixes) for each in found]
+            base, row = found[0].stem, self._parts[word]
+            row[:ENDING] = self.stems.number(base), is_verb(base, language, self.is_word)
+            row[ENDING:] = [self.endings.number(each.affixes) for each in found]
         return self._parts.take(words, axis=0)
 
     def reading(self, key: str) -> Reading:
-        """The likeliest reading of any word."""
+        """The likeliest reading of any folded word."""
         word, language = self._side.vocabulary.keys.find(key), self._side.language
         if word == ABSENT:
             return readings(key, stem(key, language), language, self.is_word)[0]
         return self._readings(word)[0]
 
+    def morphemes(self, words: Iterable[int]) -> tuple[tuple[str, ...], list[tuple[int, int]]]:
+        return in_morphemes(self._readings(word)[0] for word in words)
+
     def is_word(self, key: str) -> bool:
         return self._side.vocabulary.keys.find(key) != ABSENT
 
-    def _readings(self, word: int) -> list[Reading]:
+    def examples_with(self, morphemes: Iterable[str]) -> Array:
+        """The examples that have them all, in whatever order; hidden ones too."""
+        view, wanted = self._side.view, set(morphemes)
+        if self._all_read < len(view.stem_of):
+            self.parts(np.arange(self._all_read, len(view.stem_of)))
+            self._all_read = len(view.stem_of)
+        found = np.zeros(len(view.lengths), np.int32)
+        for count, morpheme in enumerate(wanted):
+            _count_in(view, self._words_with(morpheme), count, found)
+        return np.flatnonzero(found == len(wanted))
+
+    def _words_with(self, morpheme: str) -> Array:
+        if not is_affix(morpheme):
+            return np.flatnonzero(self._parts[:, STEM] == self.stems.numbers.get(morpheme, ABSENT))
+        having = np.array([morpheme in ending for ending in self.endings])
+        return np.flatnonzero(having[self._parts[:, ENDING]])
+
+    def _read(self, word: int) -> list[Reading]:
         vocabulary = self._side.vocabulary
         if word < FIRST_WORD:
             return [Reading(vocabulary.keys[word])]
@@ -72,9 +99,36 @@ class BothEndings(NamedTuple):
     target: Endings
 
 
+def in_morphemes(words: Iterable[Reading]) -> tuple[tuple[str, ...], list[tuple[int, int]]]:
+    """All the stems and affixes of some words in a row, and each word's span among them."""
+    morphemes, spans = list[str](), []
+    for base, affixes in words:
+        spans.append((len(morphemes), len(morphemes) + 1 + len(affixes)))
+        morphemes += base, *affixes
+    return tuple(morphemes), spans
+
+
 def endings_of(knowledge: Knowledge) -> BothEndings:
     return knowledge.derived(_both_endings)
 
 
+def built_word(segment: Segment, base: str, affixes: Affixes) -> int | None:
+    """The number of a stem with affixes in the target, if that is known or sure to be a word."""
+    side = segment.corpus.target
+    form = join(base, affixes, side.language)
+    if form and (word := side.vocabulary.keys.find(side.language.fold(form))) != ABSENT:
+        return word
+    return segment.spell(form) if form and is_sure(affixes, side.language) else None
+
+
 def _both_endings(knowledge: Knowledge) -> BothEndings:
     return BothEndings(Endings(knowledge.corpus.source), Endings(knowledge.corpus.target))
+
+
+@inner
+def _count_in(side: SideView, words: Array, count: int, found: Ints) -> None:
+    """Count one more for each example that has one of the words, and has had all so far."""
+    for word in words:
+        low, high = narrow(side.words, side.suffixes, (0, len(side.suffixes)), 0, word)
+        for place in side.suffixes[low:high]:
+            found[side.owners[place]] += found[side.owners[place]] == count

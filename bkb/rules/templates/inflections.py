@@ -15,12 +15,10 @@ from bkb.rules.segment import FIRST_LITERAL, Segment
 from bkb.rules.table import KINDS, RuleTable, concatenate
 from bkb.rules.templates.agreement import Agreement, agreement_of
 from bkb.rules.templates.cues import Role, Text
-from bkb.rules.templates.endings import endings_of
+from bkb.rules.templates.endings import ENDING, STEM, built_word, endings_of
 from bkb.store.counts import EMPTY_PHRASE, extended
 from bkb.store.side import SideView
-from bkb.store.vocabulary import ABSENT, FIRST_WORD
-from bkb.text.affixes import Affixes
-from bkb.text.morphology import is_agglutinative, join
+from bkb.store.vocabulary import FIRST_WORD
 from bkb.text.tokens import Kind
 
 _INFLECTED = np.array([kind in (RuleKind.FRAGMENT, RuleKind.WORD, RuleKind.TERM) for kind in KINDS])
@@ -79,12 +77,14 @@ def _judge(segment: Segment, model: Agreement, table: RuleTable) -> _Judged:
     text, bearers = model.text(segment), np.empty(len(table.symbols), _BEARER)
     bearers = bearers[: _find_bearers(segment.corpus.target.view, text, table, bearers)]
     parts = endings_of(segment.knowledge).target.parts(table.symbols["number"][bearers["symbol"]])
-    asked = bearers["token"].astype(np.int64) << 32 | parts[:, 0]
+    asked = bearers["token"].astype(np.int64) << 32 | parts[:, STEM]
     _, firsts, rows = np.unique(asked, return_index=True, return_inverse=True)
-    chances = model.chances(text, np.column_stack([bearers["token"] + 1, parts[:, :2]])[firsts])
-    one, other = model.columns(parts[:, 2:]).T
+    chances = model.chances(
+        text, np.column_stack([bearers["token"] + 1, parts[:, :ENDING]])[firsts]
+    )
+    one, other = model.columns(parts[:, ENDING:]).T
     own = chances[rows, one] + chances[rows, other] * (one != other)
-    return _Judged(bearers, parts[:, 0], rows, chances, own)
+    return _Judged(bearers, parts[:, STEM], rows, chances, own)
 
 
 def _leaders(table: RuleTable, judged: _Judged) -> tuple[Array, Array]:
@@ -109,7 +109,7 @@ def _variants(
     rows, columns = np.nonzero(judged.chances >= _LEAST_ENDING)
     for row, column in zip(rows.tolist(), columns.tolist(), strict=True):
         if row in forms and (
-            word := _built_word(segment, stems[stem_in[row]], model.endings[column])
+            word := built_word(segment, stems[stem_in[row]], model.endings[column])
         ):
             forms[row][word] += judged.chances.item(row, column)
     taken = set((bearers["frame"] + table.symbols["number"][bearers["symbol"]]).tolist())
@@ -121,15 +121,6 @@ def _variants(
         if frame + word not in taken
     ]
     return np.array(variants, _VARIANT)
-
-
-def _built_word(segment: Segment, stem: str, affixes: Affixes) -> int | None:
-    """Its number. Only where any stem takes any ending is a form that no example has trusted."""
-    side = segment.corpus.target
-    form = join(stem, affixes, side.language)
-    if form and (word := side.vocabulary.keys.find(form)) != ABSENT:
-        return word
-    return segment.spell(form) if form and is_agglutinative(side.language) else None
 
 
 def _with_words(table: RuleTable, bearers: Array, words: Ints) -> RuleTable:
