@@ -1,11 +1,13 @@
 """How numba kernels are declared, and the arrays that they work on."""
 
+import logging
 from collections.abc import Callable
 from functools import cache, wraps
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import event
 from numba.extending import overload
 from numpy.typing import NDArray
 
@@ -14,6 +16,9 @@ Bytes = NDArray[np.uint8]
 Shorts = NDArray[np.int16]
 Ints = NDArray[np.int32]
 Floats = NDArray[np.float32]
+
+# Says once that kernels are being compiled. Unless a program listens, that goes to standard error.
+compiler_log = logging.getLogger(__name__)
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -44,3 +49,18 @@ def inner(function: Function) -> Function:
 
     overload(call, jit_options=_UNCOUNTED, strict=False)(lambda *_: function)  # type: ignore[no-untyped-call]
     return cast(Function, call)
+
+
+class _Announcer(event.Listener):
+    has_spoken = False
+
+    def on_start(self, _: event.Event) -> None:
+        if not self.has_spoken:
+            self.has_spoken = True
+            compiler_log.warning("Compiling for this computer, which is needed only once...")
+
+    def on_end(self, _: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
