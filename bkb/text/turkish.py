@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from bkb.text.affixes import Affixes, IsWord, Reading
@@ -84,14 +86,13 @@ def join(stem: str, affixes: Affixes) -> str | None:
 
 
 def guesses(word: str, lemma: str, is_word: IsWord) -> Iterator[Reading]:
-    """Stems and suffixes that may give a word. Verbs that the bank does not show come last."""
-    doubtful = []
-    for guess in _splits(word, lemma):
-        if guess.affixes[0] in _SUFFIXES["verb"] and not is_verb(guess.stem, is_word):
-            doubtful.append(guess)
-        else:
-            yield guess
-    yield from doubtful
+    """Stems and suffixes that may give a word. A stem is a noun unless the bank shows a verb."""
+    for stem, splits in groupby(_splits(word, lemma), attrgetter("stem")):
+        found = list(splits)
+        as_noun = [each for each in found if each.affixes[0] not in _SUFFIXES["verb"]]
+        if 0 < len(as_noun) < len(found) and not is_verb(stem, is_word):
+            yield from as_noun
+        yield from found
 
 
 def is_verb(stem: str, is_word: IsWord) -> bool:

@@ -201,4 +201,4 @@ def _word(segment: Segment, stem: Morpheme, affixes: tuple[str, ...]) -> Word | 
 
 
 def _is_built(segment: Segment, word: Word) -> bool:
-    return word.number >= FIRST_LITERAL and word.number != segment.copies[word.source]
+    return word.number >= FIRST_LITERAL and word.number != segment.copies.item(word.source)
