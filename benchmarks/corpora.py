@@ -9,11 +9,11 @@ import pickle
 from collections.abc import Iterator
 from pathlib import Path
 
-from bkb.align.words import LinkModel, link_corpus
+from bkb.align.words import LinkModel
+from bkb.learn import evaluation
 from bkb.rules.knowledge import Knowledge
-from bkb.store.corpus import Corpus, Entry, Standing
+from bkb.store.corpus import Corpus, Entry
 from bkb.text.languages import parse_pair
-from bkb.text.tokens import tokenize
 
 Pair = tuple[str, str]
 
@@ -31,14 +31,10 @@ def learned(
     languages = parse_pair("en", folder.name.split("-")[1])
     path = cache / f"{folder.name}-{'all' if size is None else size}.pickle"
     if not path.exists():
-        corpus = Corpus(languages)
         pairs = read_pairs(folder, "train")[:size]
-        corpus.extend([Entry(number, *pair) for number, pair in enumerate(pairs)])
-        links, model = link_corpus(corpus.source.sentences(), corpus.target.sentences(), languages)
-        corpus.set_links(links)
-        corpus.ngrams()
+        new = evaluation.learned([Entry(n, *pair) for n, pair in enumerate(pairs)], languages)
         cache.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(pickle.dumps((corpus.arrays(), model.arrays())))
+        path.write_bytes(pickle.dumps((new.corpus.arrays(), new.link_model.arrays())))
     arrays, model_arrays = pickle.loads(path.read_bytes())
     corpus, model = Corpus(languages, arrays), LinkModel.from_arrays(model_arrays, languages)
     return Knowledge(corpus.reversed() if into_english else corpus, model)
@@ -47,11 +43,8 @@ def learned(
 def confirming(knowledge: Knowledge, pairs: list[Pair]) -> Iterator[Pair]:
     """Go through a document, learning each pair after it has been worked on."""
     is_reversed = knowledge.corpus.view.is_reversed
-    corpus = knowledge.corpus.reversed() if is_reversed else knowledge.corpus
+    own = Knowledge(knowledge.corpus.reversed(), knowledge.link_model) if is_reversed else knowledge
     for pair in pairs:
         yield pair
         texts = pair[::-1] if is_reversed else pair
-        tokens = list(map(tokenize, texts, corpus.languages))
-        links = knowledge.link_model.link(*tokens)
-        knowledge.link_model.learn(*tokens, links)
-        corpus.add([Entry(len(corpus), *texts, Standing.CONFIRMED)], [links])
+        evaluation.teach(own, Entry(len(own.corpus), *texts))

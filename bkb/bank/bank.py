@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable
 from os import PathLike
 from pathlib import Path
-from typing import Literal, Self, TextIO
+from typing import TYPE_CHECKING, Literal, Self, TextIO
 
 from bkb.bank.reader import Reader, within_limit
 from bkb.bank.session import Session
@@ -22,6 +22,9 @@ from bkb.store.readings import published_readings
 from bkb.store.record import create_record
 from bkb.text.codes import without_codes
 from bkb.text.languages import Language, parse_pair
+
+if TYPE_CHECKING:
+    from bkb.learn.evaluation import Evaluation
 
 ExportFormat = Literal["tmx", "tsv", "jsonl"]
 
@@ -75,6 +78,12 @@ class Bank(Reader):
     def mine_patterns(self, progress: Callable[[float], None] = lambda _: None) -> None:
         """Parse the examples not yet mined for verb patterns. Any process may, at any time."""
         mine_patterns(self.examples(), self.languages, self.folder, progress)
+
+    def evaluate(self, segments: int = 200, progress: OnProgress = quietly) -> "Evaluation":
+        """Type the last documents again, with a bank made anew without them. This one is untouched."""
+        from bkb.learn.evaluation import evaluate
+
+        return evaluate(self.examples(), self.languages, segments, progress)
 
     def sources(self) -> list[SourceReport]:
         """What each file gave when it was last read."""

@@ -9,6 +9,7 @@ from bkb.cli.align import align
 from bkb.cli.build import build
 from bkb.cli.check import analyze, check
 from bkb.cli.demo import demo
+from bkb.cli.evaluate import evaluate
 from bkb.cli.lookups import export, match, search
 from bkb.cli.pair import pair
 from bkb.cli.show import fetch_parser, patterns, show
@@ -37,6 +38,7 @@ for command in (
     pair,
     check,
     analyze,
+    evaluate,
     demo,
 ):
     app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)

@@ -7,13 +7,14 @@ import numpy as np
 from bkb.kernels import Ints, inner
 from bkb.machine.hypothesis import Consult, Request, no_model
 from bkb.rules.knowledge import Knowledge
+from bkb.rules.numbers import localised
 from bkb.rules.rule import NOWHERE, Word
 from bkb.rules.temporary import TemporaryExample, temporary_examples
 from bkb.search.neighbours import Neighbours, find_neighbours
 from bkb.search.query import Query
 from bkb.store.side import UNLINKED
 from bkb.store.vocabulary import UNKNOWN, is_mask
-from bkb.text.tokens import SPACES, Token, identify
+from bkb.text.tokens import SPACES, Kind, Token, identify
 
 # A literal is a target token that is written as it stands: a placeable, or a word that no example
 # has. Its number holds its index in the segment, and the word that stands in for it in statistics.
@@ -45,12 +46,17 @@ class Segment:
     @cached_property
     def copies(self) -> Ints:
         """Each of the segment's tokens as a target word."""
-        return np.array([self.spell(token.text) for token in self.tokens], np.int32)
+        texts = (
+            localised(self.knowledge, self.query, index) if token.kind is Kind.NUMBER else token.text
+            for index, token in enumerate(self.tokens)
+        )
+        return np.array(list(map(self.spell, texts)), np.int32)
 
     @cached_property
     def temporary_examples(self) -> list[TemporaryExample]:
         """A local model's translations, if it has given any."""
-        return temporary_examples(self.knowledge, self.tokens, self.hypotheses or (), self.spell)
+        hypotheses = self.hypotheses or ()
+        return temporary_examples(self.knowledge, self.tokens, hypotheses, self.copies, self.spell)
 
     def spell(self, text: str) -> int:
         """The number of a target token: the vocabulary's if it has the word, else a literal's."""

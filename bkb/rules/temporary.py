@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bkb.kernels import Floats
+from bkb.kernels import Floats, Ints
 from bkb.machine.hypothesis import BEAM, Hypotheses, Hypothesis
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.rule import NOWHERE, Word
@@ -26,6 +26,7 @@ def temporary_examples(
     knowledge: Knowledge,
     source: Sequence[Token],
     hypotheses: Hypotheses,
+    copies: Ints,
     spell: Callable[[str], int],
 ) -> list[TemporaryExample]:
     """Distinct ones, the best first. Each has all the source's placeables, and no others."""
@@ -35,7 +36,10 @@ def temporary_examples(
         texts = tuple(token.text for token in hypothesis.tokens)
         if texts not in found:
             linked = _linked(knowledge, source, hypothesis)
-            words = tuple(Word(spell(text), token) for text, token in linked)
+            words = tuple(
+                Word(int(copies[token]) if text is None else spell(text), token)
+                for text, token in linked
+            )
             found[texts] = TemporaryExample(words, 0.0, rank < BEAM)
         found[texts] = found[texts]._replace(share=found[texts].share + votes[rank] / sum(votes))
     return list(found.values())
@@ -43,8 +47,8 @@ def temporary_examples(
 
 def _linked(
     knowledge: Knowledge, source: Sequence[Token], hypothesis: Hypothesis
-) -> list[tuple[str, int]]:
-    """Each word of the target, with the source token that it translates best."""
+) -> list[tuple[str | None, int]]:
+    """Each word of the target (None for a placeable), with the token that it translates best."""
     target, attention = hypothesis.tokens, hypothesis.attention
     scores = attention / np.maximum(attention.sum(axis=0), _FULL_ATTENTION)
     scores += knowledge.link_scores(source, target)
@@ -54,13 +58,13 @@ def _linked(
     scores[[token.kind.is_placeable for token in source]] = 0
     best = np.where(scores.max(axis=0) >= _LEAST_LINK, scores.argmax(axis=0), NOWHERE).tolist()
     words = [
-        (source[carried[at]].text, carried[at]) if at in carried else (token.text, best[at])
+        (None, carried[at]) if at in carried else (token.text, best[at])
         for at, token in enumerate(target)
         if at in carried or not token.kind.is_placeable
     ]
     for index, token in enumerate(source):
         if index not in carried.values() and _was_lost(token, hypothesis.attention[index]):
-            words.insert(_place_for(source, index, words), (token.text, index))
+            words.insert(_place_for(source, index, words), (None, index))
     return words
 
 
@@ -89,7 +93,7 @@ def _was_lost(token: Token, attention: Floats) -> bool:
     return token.kind.is_placeable or (token.kind is Kind.SIGN and not attention.any())
 
 
-def _place_for(source: Sequence[Token], lost: int, words: list[tuple[str, int]]) -> int:
+def _place_for(source: Sequence[Token], lost: int, words: list[tuple[str | None, int]]) -> int:
     """Where the fewest words stand on the other side of a token than they do in the source."""
     sides = np.array([0 if token == NOWHERE else np.sign(token - lost) for _, token in words])
     crossings = np.concatenate([[0], np.cumsum(sides)])

@@ -75,9 +75,11 @@ class Writer:
         segment, language = self._segment, self._side.language
         is_copy = word.source != NOWHERE and segment.copies[word.source] == word.number
         if word.number in segment.literals:
-            text = segment.tokens[word.source].text if is_copy else segment.literals[word.number]
-            if is_copy or self._kind(text) is not Kind.WORD:
+            text = segment.literals[word.number]
+            if self._kind(text) is not Kind.WORD:
                 return text
+            if is_copy:
+                return segment.tokens[word.source].text
         elif is_copy and (shape is not Shape.LOWER or seen.form == ABSENT):
             return segment.tokens[word.source].text
         elif seen.form == ABSENT:
@@ -93,7 +95,7 @@ class Writer:
         return language.upper(text) if shape is Shape.UPPER else language.capitalize(text)
 
     def _opening(self, text: str, word: Word, *, is_first: bool) -> str:
-        """A segment starts with a capital if its source does. Names such as iPod stay as they are."""
+        """A segment starts with a capital if its source does. Names such as iPod stay so."""
         if text[1:] != self._side.language.lower(text[1:]):
             return text
         if self._capitalizes or not is_first:
