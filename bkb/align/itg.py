@@ -18,6 +18,7 @@ from bkb.kernels import Array
 MAX_WORDS = 200
 BEAM = 3
 SINGLETON_PROBABILITY = 0.3
+PARALLEL = 0.5  # the parallelism below which a pair is seldom a translation
 
 
 class Couple(NamedTuple):

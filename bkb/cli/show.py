@@ -19,8 +19,6 @@ Pair = Annotated[
     Option("--pair", metavar="SOURCE TARGET", help="Any sentence and its translation."),
 ]
 
-_DOUBTFUL_PAIR = 0.3
-
 
 def show(
     example: Annotated[int | None, Argument(metavar="[ID]", help="An example's id.")] = None,
@@ -32,6 +30,7 @@ def show(
     target: TargetCode = None,
 ) -> None:
     """Show an example's two trees and what corresponds in them: its synchronous SSTC."""
+    from bkb.align.itg import PARALLEL
     from bkb.structure import drawing, notation
 
     if svg and as_json:
@@ -44,7 +43,7 @@ def show(
         )
     else:
         print((drawing.as_svg if svg else notation.as_text)(analysis.trees))
-    if analysis.parallelism < _DOUBTFUL_PAIR:
+    if analysis.parallelism < PARALLEL:
         warn("Few words correspond: this is no close translation, or the bank lacks its words.")
 
 

@@ -69,7 +69,8 @@ class Index:
         return int(_MOST_DRIFT * self.trained - drift)
 
     def knowledge(self, corpus: Corpus) -> Knowledge:
-        return Knowledge(corpus, self.link_model, self._record.folder)
+        corrections = partial(structure_of, self._record)
+        return Knowledge(corpus, self.link_model, self._record.folder, corrections)
 
     def catch_up(self) -> bool:
         """Replay the decisions not yet seen, and say whether there were any."""

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from bkb.align.links import Link
 from bkb.store.decisions import Span, Structure
-from bkb.structure.sstc import ROOT
 from bkb.text.tokens import Token
 
 
@@ -20,15 +19,6 @@ def token_links(
             for other in _within(target, target_span)
         }
     )
-
-
-def token_moves(
-    heads: Sequence[tuple[int, int | None]], tokens: Sequence[Token]
-) -> list[tuple[int, int]]:
-    """One side's corrected heads, by token position."""
-    at: dict[int | None, int] = {token.start: number for number, token in enumerate(tokens)}
-    at[None] = ROOT
-    return [(at[word], at[head]) for word, head in heads if word in at and head in at]
 
 
 def _within(tokens: Sequence[Token], span: Span) -> list[int]:

@@ -5,10 +5,15 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
+from bkb.align.itg_singletons import is_punctuation
 from bkb.rules.extraction import project
 from bkb.rules.rule import MAX_SLOTS, Slot, Word
 from bkb.rules.segment import Segment
 from bkb.rules.trees import subtrees_of
+from bkb.store.side import UNLINKED
+from bkb.text.tokens import Kind
 
 _MOST_DRIFT = 8  # how many tokens longer or shorter than a subtree its replacement may be
 _MOST_SWALLOWED = 2  # tokens in common that a replaced subtree may take with it
@@ -28,6 +33,8 @@ class Frame(NamedTuple):
     end: int
     target: tuple[Word | Slot, ...]
     matched: Matched
+    context: int  # on how many sides the example goes on as the segment does
+    guesses: int  # differences that no other example's words make good
 
     @property
     def slots(self) -> list[Slot]:
@@ -35,37 +42,43 @@ class Frame(NamedTuple):
 
 
 class Comparison:
-    """An example beside a segment. Only parts that share one of the `telling` words are fitted."""
+    """An example beside a segment."""
 
-    def __init__(self, segment: Segment, example: int, telling: set[int]) -> None:
+    def __init__(self, segment: Segment, example: int) -> None:
         self._segment, self._example, self._view = segment, example, segment.corpus.view
         self._subtrees = subtrees_of(segment.knowledge, example)
-        old = self._view.source.words[segment.corpus.source.places(example)].tolist()
-        self._whole = range(len(old))
-        self._runs = common_runs(
-            segment.query.words.tolist(), old, segment.neighbours.weights.tolist()
-        )
-        self._anchors = {token for token, word in enumerate(old) if word in telling}
+        side, places = self._view.source, segment.corpus.source.places(example)
+        self._old = side.words[places].tolist()
+        self._is_sign = side.kind_of[side.words[places]] == Kind.SIGN.value
+        self._is_linked = side.low[places] != UNLINKED
+        # A frame needs one of these, or it would say nothing.
+        self._anchors = set(np.flatnonzero(self._is_linked & ~self._is_sign).tolist())
+        self._new = segment.query.words.tolist()
+        self._whole = range(len(self._old))
+        self._runs = common_runs(self._new, self._old, segment.neighbours.weights.tolist())
 
     def whole_frame(self) -> Frame | None:
-        return self._fit(self._whole, self._match(self._whole), Slot(0, len(self._segment)))
+        matched = self._match(self._whole)
+        return self._fit(self._whole, matched, Slot(0, len(self._segment)), self._anchors)
 
-    def subtree_frames(self, vacancies: Sequence[Slot]) -> Iterator[Frame]:
-        """Fit each subtree word for word, and also to any slot of the sentence that it falls in."""
-        for part in self._parts():
+    def subtree_frames(self, wanted: set[int], vacancies: Sequence[Slot]) -> Iterator[Frame]:
+        """Fit each subtree that has a wanted word: word for word, and to any slot it falls in."""
+        anchors = {token for token in self._anchors if self._old[token] in wanted}
+        for part in self._parts(anchors):
             matched = self._match(part)
-            anchors = [new for old, new in matched.items() if old in self._anchors]
+            spots = [new for old, new in matched.items() if old in anchors]
             places = [
-                slot for slot in vacancies if any(slot.start <= at < slot.end for at in anchors)
+                slot for slot in vacancies if any(slot.start <= at < slot.end for at in spots)
             ]
             for place in dict.fromkeys([self._word_for_word(part, matched), *places]):
-                if frame := self._fit(part, matched, place):
+                if frame := self._fit(part, matched, place, anchors):
                     yield frame
 
-    def _parts(self) -> Iterator[range]:
+    def _parts(self, anchors: set[int]) -> Iterator[range]:
         subtrees, runs = self._subtrees, (run.old for run in self._runs)
-        for part in dict.fromkeys([*subtrees.targets, *subtrees.swaps, *runs]):
-            is_wanted = part != self._whole and not self._anchors.isdisjoint(part)
+        clause = self._whole[:-1] if self._is_sign[-1] else self._whole
+        for part in dict.fromkeys([*subtrees.targets, clause, *subtrees.swaps, *runs]):
+            is_wanted = not anchors.isdisjoint(part) and (part == clause or part != self._whole)
             if is_wanted and subtrees.whole_subtrees(part) == part:
                 yield part
 
@@ -84,10 +97,10 @@ class Comparison:
         start, end = matched[first] - first + part.start, matched[last] - last + part.stop
         return Slot(max(start, 0), min(end, len(self._segment)))
 
-    def _fit(self, part: range, matched: Matched, place: Slot) -> Frame | None:
-        """Give up matched tokens until every difference is made of whole subtrees."""
+    def _fit(self, part: range, matched: Matched, place: Slot, anchors: set[int]) -> Frame | None:
+        """Give up matched tokens, but not all anchors, until the differences are subtrees."""
         matched = {old: new for old, new in matched.items() if place.start <= new < place.end}
-        while not self._anchors.isdisjoint(matched):
+        while not anchors.isdisjoint(matched):
             differences = _differences(part, matched, place)
             lost = {token for old, new in differences for token in self._hole(old, new, part)}
             if not lost.issubset(part):
@@ -115,27 +128,42 @@ class Comparison:
         return around
 
     def _target(self, span: range) -> range:
-        known = self._subtrees.targets.get(span)
-        return known or range(*project(self._view, self._example, (span.start, span.stop)))
+        return self._subtrees.targets.get(span) or self._linked_target(span)
+
+    def _linked_target(self, span: range) -> range:
+        return range(*project(self._view, self._example, (span.start, span.stop)))
 
     def _frame(
         self, part: range, matched: Matched, differences: Sequence[tuple[range, Slot]]
     ) -> Frame | None:
-        whole = self._target(part)
+        edges = [min(matched.values()), max(matched.values()) + 1]
+        edges += [edge for _, slot in differences for edge in slot]
+        start, end = min(edges), max(edges)
+        before = self._old[: part.start][-1:] == self._new[:start][-1:]
+        after = self._old[part.stop :][:1] == self._new[end:][:1]
+        # An article or a particle that answers to nothing in the part belongs to its old context.
+        is_bare = not (before and after) and self._is_linked[part.start] & self._is_linked[part[-1]]
+        span = self._linked_target(part) if is_bare else self._target(part)
+        target = self._with_slots(span, matched, differences)
+        tokens = self._segment.tokens
+        guesses = sum(all(map(is_punctuation, tokens[slice(*new)])) for _, new in differences)
+        frame = Frame(start, end, target, matched, before + after, guesses)
+        return frame if len(frame.slots) <= min(MAX_SLOTS, len(target) - 1) else None
+
+    def _with_slots(
+        self, span: range, matched: Matched, differences: Sequence[tuple[range, Slot]]
+    ) -> tuple[Word | Slot, ...]:
+        """A span of the example's target; nothing, if a difference cannot be cut out of it."""
         holes = [(self._target(old), slot) for old, slot in differences]
         words = self._segment.target_words(self._example, matched)
         target: list[Word | Slot] = []
-        done = whole.start
+        done = 0
         for hole, slot in sorted(holes, key=lambda each: each[0].start):
-            if not done <= hole.start < hole.stop <= whole.stop:
-                return None
-            target += words[done : hole.start] + [slot] * (slot.start < slot.end)
+            if not hole or hole.start < done or hole.stop <= span.start or hole.start >= span.stop:
+                return ()
+            target += words[max(done, span.start) : hole.start] + [slot] * (slot.start < slot.end)
             done = hole.stop
-        target += words[done : whole.stop]
-        edges = [min(matched.values()), max(matched.values()) + 1]
-        edges += [edge for _, slot in differences for edge in slot]
-        frame = Frame(min(edges), max(edges), tuple(target), matched)
-        return frame if len(frame.slots) <= min(MAX_SLOTS, len(target) - 1) else None
+        return (*target, *words[max(done, span.start) : span.stop])
 
 
 def common_runs(new: Sequence[int], old: Sequence[int], weights: Sequence[float]) -> list[Run]:

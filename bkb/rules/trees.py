@@ -1,20 +1,21 @@
 """The examples' trees, made when a segment first retrieves them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-
-import numpy as np
+from functools import lru_cache, partial
 
 from bkb.align.itg import Couple, crosses
 from bkb.align.links import Link
-from bkb.kernels import Ints, inner
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.terms import terms_in
 from bkb.search.query import Query
-from bkb.store.suffixes import narrow
-from bkb.structure.analysis import Analysis, LinkedPair, analyse
-from bkb.structure.sstc import as_range
+from bkb.store.corpus import linked_count
+from bkb.store.counts import ANY
+from bkb.structure.analysis import Analysis, HeadCorrections, LinkedPair, analyse, bracketing_of
+from bkb.structure.parser import can_parse
+from bkb.structure.sstc import ROOT
+from bkb.structure.synchronous import SpanPair
+from bkb.text.tokens import Token
 
 _MOST_KEPT = 4096
 
@@ -23,21 +24,32 @@ _MOST_KEPT = 4096
 class Subtrees:
     """What rules need of an example's synchronous SSTC."""
 
-    targets: dict[range, range]  # of each subtree and bracket without a gap, the smallest first
+    targets: dict[range, range]  # of each subtree without a gap, the smallest first
     swaps: list[range]  # two neighbouring words that change places
     parallelism: float
 
+    @classmethod
+    def of(cls, spans: Iterable[SpanPair], links: Iterable[Link], parallelism: float) -> "Subtrees":
+        cells = dict.fromkeys(link[:2] for link in links)
+        swaps = [range(word, word + 2) for word, other in cells if (word + 1, other - 1) in cells]
+        targets = dict(sorted(spans, key=lambda pair: (len(pair[0]), len(pair[1]))))
+        return cls(targets, swaps, parallelism)
+
     def whole_subtrees(self, span: range) -> range:
         """Stretch a source span over each subtree that it cuts into."""
-        for subtree in () if span in self.targets else self.targets:
-            if crosses(span, subtree):
-                span = range(min(span.start, subtree.start), max(span.stop, subtree.stop))
+        if len(span) > 1 and span not in self.targets:
+            for subtree in self.targets:
+                if len(subtree) > 1 and crosses(span, subtree):
+                    span = range(min(span.start, subtree.start), max(span.stop, subtree.stop))
         return span
 
     def around(self, span: range) -> range | None:
         """The smallest subtree that holds a span and more."""
-        larger = (subtree for subtree in self.targets if len(subtree) > max(len(span), 1))
-        return next((s for s in larger if s.start <= span.start and span.stop <= s.stop), None)
+        size = max(len(span), 1)
+        for subtree in self.targets:
+            if len(subtree) > size and subtree.start <= span.start and span.stop <= subtree.stop:
+                return subtree
+        return None
 
 
 def subtrees_of(knowledge: Knowledge, example: int) -> Subtrees:
@@ -45,29 +57,35 @@ def subtrees_of(knowledge: Knowledge, example: int) -> Subtrees:
 
 
 def analyse_pair(knowledge: Knowledge, source: str, target: str, links: Sequence[Link]) -> Analysis:
-    """Any pair's trees, helped by the bank's glossary and its counts of words."""
-    corpus, view = knowledge.corpus, knowledge.corpus.source.view
+    """Any pair's trees, helped by the bank's glossary and counts, with any corrected heads."""
+    corpus = knowledge.corpus
     ours, theirs = Query(corpus.source, source), Query(corpus.target, target)
-    counts = np.empty_like(ours.words)
-    _count(view.words, view.suffixes, ours.words, counts)
-    entries = list(_glossary_couples(knowledge, ours, theirs, links))
-    pair = LinkedPair(corpus.languages, ours.tokens, theirs.tokens, links, entries)
-    return analyse(pair, counts.tolist())
+    couples = list(_glossary_couples(knowledge, ours, theirs, links))
+    pair = LinkedPair(corpus.languages, ours.tokens, theirs.tokens, links, couples)
+    view = corpus.view
+    analysis = analyse(pair, [linked_count(view, word, ANY) for word in ours.words.tolist()])
+    if correction := knowledge.correction(source, target):
+        heads = correction.source_heads, correction.target_heads
+        return analysis.corrected(HeadCorrections(*map(_moves, heads, (pair.source, pair.target))))
+    return analysis
 
 
 def _cache(knowledge: Knowledge) -> Callable[[int], Subtrees]:
-    return lru_cache(_MOST_KEPT)(lambda example: _subtrees(knowledge, example))
+    return lru_cache(_MOST_KEPT)(partial(_subtrees, knowledge))
 
 
 def _subtrees(knowledge: Knowledge, example: int) -> Subtrees:
-    corpus = knowledge.corpus
-    texts = corpus.source.text(example), corpus.target.text(example)
-    analysis = analyse_pair(knowledge, *texts, corpus.links(example))
-    cells = {link[:2] for link in analysis.trees.links}
-    swaps = [
-        range(word, word + 2) for word, other in sorted(cells) if (word + 1, other - 1) in cells
-    ]
-    return Subtrees(_span_pairs(analysis), swaps, analysis.parallelism)
+    corpus, links = knowledge.corpus, knowledge.corpus.links(example)
+    sides = corpus.source, corpus.target
+    source, target = (Query(side, side.text(example)) for side in sides)
+    if any(map(can_parse, corpus.languages)) or knowledge.correction(source.text, target.text):
+        trees, parallelism = analyse_pair(knowledge, source.text, target.text, links)
+        return Subtrees.of(trees.spans(), trees.links, parallelism)
+    # Heads would only be read off the brackets, so the brackets themselves serve, at half the cost.
+    couples = list(_glossary_couples(knowledge, source, target, links))
+    ours, theirs = (side.tokens(example) for side in sides)
+    bracketing = bracketing_of(LinkedPair(corpus.languages, ours, theirs, links, couples))
+    return Subtrees.of(bracketing.spans(), bracketing.links, bracketing.parallelism)
 
 
 def _glossary_couples(
@@ -83,22 +101,10 @@ def _glossary_couples(
                 yield Couple(range(start, end), range(first, first + len(stems)), 1.0)
 
 
-def _span_pairs(analysis: Analysis) -> dict[range, range]:
-    trees = analysis.trees
-    strees = ((trees.source.strees[s], trees.target.strees[t]) for s, t in trees.linked_subtrees)
-    pairs = [(as_range(source), as_range(target)) for source, target in strees]
-    pairs += [
-        (source, target)
-        for source, target, children, _ in analysis.brackets
-        if children
-        and all((link.source in source) == (link.target in target) for link in trees.links)
-    ]
-    whole = [(source, target) for source, target in pairs if source and target]
-    return dict(sorted(whole, key=lambda pair: (len(pair[0]), len(pair[1]))))
-
-
-@inner
-def _count(text: Ints, suffixes: Ints, words: Ints, counts: Ints) -> None:
-    for index, word in enumerate(words):
-        low, high = narrow(text, suffixes, (0, len(suffixes)), 0, word)
-        counts[index] = high - low
+def _moves(
+    heads: Sequence[tuple[int, int | None]], tokens: Sequence[Token]
+) -> list[tuple[int, int]]:
+    """One side's corrected heads, by token position in place of character offset."""
+    at: dict[int | None, int] = {token.start: number for number, token in enumerate(tokens)}
+    at[None] = ROOT
+    return [(at[word], at[head]) for word, head in heads if word in at and head in at]

@@ -1,7 +1,6 @@
 """From a pair's tokens and links to its synchronous SSTC."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from bkb.align.itg import Biparse, Bracket, Couple, biparse, check_lengths, find_couples
@@ -11,7 +10,7 @@ from bkb.structure.bracketing import bracket_trees
 from bkb.structure.parser import can_parse, parse
 from bkb.structure.projection import project
 from bkb.structure.sstc import Sstc
-from bkb.structure.synchronous import SynchronousSstc, reverse_links, synchronize
+from bkb.structure.synchronous import SpanPair, SynchronousSstc, reverse_links, synchronize
 from bkb.text.languages import LanguagePair
 from bkb.text.tokens import Token
 
@@ -43,12 +42,26 @@ class HeadCorrections(NamedTuple):
     target: Sequence[tuple[int, int]] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Analysis:
+class Bracketing(NamedTuple):
+    root: Bracket | None  # over both whole sentences, unless no words correspond
+    links: list[Link]
+    parallelism: float
+
+    def spans(self) -> list[SpanPair]:
+        """The brackets that no link leaves."""
+        brackets = list(self.root.walk()) if self.root else []
+        partners = {word: b.target for b in brackets if not b.children for word in b.source}
+        strays = [link for link in self.links if link.target not in partners.get(link.source, ())]
+        return [
+            (source, target)
+            for source, target, _, _ in brackets
+            if not any((link.source in source) != (link.target in target) for link in strays)
+        ]
+
+
+class Analysis(NamedTuple):
     trees: SynchronousSstc
     parallelism: float  # from 0 to 1; low if the pair is not a translation
-    # Those of a biparse that gave the trees. Dependencies cannot show a head's inner brackets.
-    brackets: Sequence[Bracket] = ()
 
     def corrected(self, heads: HeadCorrections) -> "Analysis":
         """Apply corrected heads. Corrected links are simply analysed, with full confidence."""
@@ -57,8 +70,7 @@ class Analysis:
             source = source.with_head(word, head)
         for word, head in heads.target:
             target = target.with_head(word, head)
-        trees = SynchronousSstc(source, target, self.trees.links)
-        return Analysis(trees, self.parallelism) if any(heads) else self
+        return Analysis(SynchronousSstc(source, target, self.trees.links), self.parallelism)
 
 
 def analyse(pair: LinkedPair, counts: Sequence[int]) -> Analysis:
@@ -84,13 +96,17 @@ def analyse_from_tree(pair: LinkedPair, source: Sstc) -> Analysis:
 
 def analyse_from_links(pair: LinkedPair, counts: Sequence[int]) -> Analysis:
     """Take both trees from a biparse."""
-    parsed = pair.biparse()
-    if parsed.root is None:
+    root, links, parallelism = bracketing_of(pair)
+    if root is None:
         return Analysis(synchronize(Sstc.flat(pair.source), Sstc.flat(pair.target), []), 0.0)
-    root = attach_singletons(parsed.root, pair.source, pair.target, pair.languages)
     source, target = bracket_trees(root, pair.source, pair.target, counts)
-    trees = synchronize(source, target, _chosen_links(pair.links, parsed))
-    return Analysis(trees, parsed.parallelism, list(root.walk()))
+    return Analysis(synchronize(source, target, links), parallelism)
+
+
+def bracketing_of(pair: LinkedPair) -> Bracketing:
+    parsed = pair.biparse()
+    root = parsed.root and attach_singletons(parsed.root, pair.source, pair.target, pair.languages)
+    return Bracketing(root, _chosen_links(pair.links, parsed), parsed.parallelism)
 
 
 def _chosen_links(links: Sequence[Link], parsed: Biparse) -> list[Link]:

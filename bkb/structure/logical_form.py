@@ -8,8 +8,10 @@ from bkb.structure.sstc import ROOT
 
 LogicalForm = list[tuple[str, str, str]]  # sorted: a head's lemma, a relation, a dependent's lemma
 
+ARTICLES = {"the", "a", "an"}
+
 _FUNCTION_RELATIONS = {"punct", "case", "auxpass", "agent", "expl"}
-_FUNCTION_WORDS = {"det": {"the", "a", "an"}, "aux": {"be", "do", "have", "to"}, "mark": {"that"}}
+_FUNCTION_WORDS = {"det": ARTICLES, "aux": {"be", "do", "have", "to"}, "mark": {"that"}}
 # What a passive, a possessive or a compound says in another way.
 _ROLES = {
     "nsubjpass": "dobj",

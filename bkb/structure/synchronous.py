@@ -7,7 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bkb.align.links import Link
-from bkb.structure.sstc import NO_WORDS, ROOT, Sstc, Words
+from bkb.structure.sstc import NO_WORDS, ROOT, Sstc, Words, as_range
+
+SpanPair = tuple[range, range]  # in the source and in the target
 
 
 class Correspondence(NamedTuple):
@@ -60,6 +62,11 @@ class SynchronousSstc:
         ours, theirs = self.source.strees, self.target.strees
         index = {Correspondence(ours[s], theirs[t]) for s, t in self.linked_subtrees}
         return sorted(index, key=_reading_order)
+
+    def spans(self) -> list[SpanPair]:
+        """The subtrees that correspond, where neither has a gap."""
+        spans = ((as_range(source), as_range(target)) for source, target in self.stree_index())
+        return [(source, target) for source, target in spans if source and target]
 
     def phrases(self) -> list[Correspondence]:
         """The word links extended along dependencies: each takes the unlinked words around it."""
