@@ -1,5 +1,7 @@
 """The command line. Commands import the engine only when they run, so that --help is instant."""
 
+import atexit
+import gc
 import sys
 from typing import Annotated
 
@@ -14,6 +16,7 @@ from bkb.cli.lookups import export, match, search
 from bkb.cli.pair import pair
 from bkb.cli.show import fetch_parser, patterns, show
 from bkb.cli.streams import readable, use_utf8
+from bkb.cli.templates import templates
 from bkb.cli.translate import translate
 from bkb.errors import BkbError
 
@@ -33,6 +36,7 @@ for command in (
     export,
     align,
     show,
+    templates,
     patterns,
     fetch_parser,
     pair,
@@ -62,6 +66,8 @@ def _options(
 
 
 def main() -> None:
+    # Searching numba's many objects for garbage at the exit takes a fifth of a short command.
+    atexit.register(gc.freeze)
     use_utf8()
     try:
         app()
