@@ -9,7 +9,7 @@ from rapidfuzz.fuzz import ratio
 from bkb.assist.ghost import Offer
 from bkb.assist.job import Side, Spot, Stretch
 from bkb.assist.runs import joined, wording
-from bkb.bank import Bank, Example, Hit, Reader, RuleKind, Translation, WordLink
+from bkb.bank import Bank, Example, Hit, Reader, RuleKind, Translation, VerbPattern, WordLink
 from bkb.formats import Kind
 from bkb.search.concordance import DOUBTFUL
 from bkb.text.stems import stem
@@ -17,6 +17,7 @@ from bkb.text.tokens import Token, tokenize
 from bkb.translate.suggestion import Span
 
 _MOST_TRANSLATIONS = 5
+_MOST_PATTERNS = 2
 _MOST_REFERENCES = 50  # for each translation
 _NEIGHBOURS = 5
 _LEAST_NEIGHBOUR = 30  # percent
@@ -40,6 +41,7 @@ class WordEvidence(NamedTuple):
     translations: list[Translation]  # into the other language
     terms: list[Example]
     usages: list[Usage]  # templates, verb patterns and the local model's wording
+    patterns: list[VerbPattern]  # of an English verb, the one in use first
     examples: list[Hit]  # the closest first, and always in the bank's own direction
     links: list[WordLink]  # of the first example
 
@@ -59,6 +61,9 @@ def word_evidence(bank: Bank, spot: Spot) -> WordEvidence | None:
         [each for each in translations if each.text][:_MOST_TRANSLATIONS],
         [term for at, terms in bank.terms_in(source) if _meets([at], in_source) for term in terms],
         _usages(bank, spot, in_source),
+        _reader(bank, spot.side).patterns_at(
+            spot.side.of(spot.segment).text, word.start, limit=_MOST_PATTERNS, counterparts=1
+        ),
         examples,
         sure_links(bank, first.source, first.target) if first else [],
     )
@@ -156,11 +161,15 @@ def _usages(bank: Bank, spot: Spot, spans: Sequence[Span]) -> list[Usage]:
     if len(source) > _LONGEST_DRAFTED:
         return []
     draft = bank.translate(source, without=spot.job.without, context=spot.context)[0]
-    return [
-        Usage(piece.kind, wording(source, piece.source), wording(draft.text, piece.target))
-        for piece in draft.pieces
-        if piece.kind in _NAMED_KINDS and _meets(piece.source, spans)
-    ]
+    usages = []
+    for piece in draft.pieces:
+        if piece.kind in _NAMED_KINDS and _meets(piece.source, spans):
+            words = wording(source, piece.source), wording(draft.text, piece.target)
+            usages.append(Usage(piece.kind, *words))
+            if piece.kind is RuleKind.TEMPLATE:
+                behind = bank.templates_behind(source, draft.text, piece)[:1]
+                usages += (Usage(piece.kind, each.source, each.target) for each in behind)
+    return usages
 
 
 def _linked(bank: Bank, spot: Spot, side: Side, spans: Sequence[Span]) -> list[Span]:

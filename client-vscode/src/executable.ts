@@ -3,7 +3,7 @@
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { chmod, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { chmod, mkdir, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import * as path from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
@@ -12,6 +12,7 @@ const IS_WINDOWS = process.platform === "win32";
 const PYTHONS = ["python3.13", "python3.12", "python3.11", "python3", "python", "py"];
 const IS_RECENT = "import sys; sys.exit(sys.version_info < (3, 11))";
 const PYTHON_FOR_UV = "3.12";
+const FINISHED = "finished";
 
 export async function findServer(
   context: vscode.ExtensionContext,
@@ -60,26 +61,41 @@ async function bundledServer(
     .update(await readFile(wheel))
     .update(extras);
   const storage = context.globalStorageUri.fsPath;
-  const environment = path.join(storage, `server-${digest.digest("hex").slice(0, 12)}`);
-  const finished = path.join(environment, "finished");
-  if (!existsSync(finished)) {
-    const title = "bkb is setting up its server. This happens once, and takes a minute or two.";
-    await mkdir(storage, { recursive: true });
-    await vscode.window.withProgress(
-      { location: vscode.ProgressLocation.Notification, title },
-      () =>
-        install(wheel + extras, environment).catch((error: unknown) => {
-          log.error(String(error));
-          throw new Error(
-            "Its server could not be set up. That needs an internet connection, and either " +
-              "Python 3.11 or later or the edition of this extension for your platform.",
-          );
-        }),
-    );
-    await writeFile(finished, "");
-    await removeOthers(environment, log);
+  const prefix = path.join(storage, `server-${digest.digest("hex").slice(0, 12)}-`);
+  await mkdir(storage, { recursive: true });
+  const present = (await readdir(storage)).map((name) => path.join(storage, name));
+  let environment = present.find((f) => f.startsWith(prefix) && existsSync(path.join(f, FINISHED)));
+  if (!environment) {
+    // Each attempt has a folder of its own, since two windows may start at once.
+    environment = await mkdtemp(prefix);
+    await setUp(wheel + extras, environment, log);
+    for (const old of present.filter((folder) => !folder.startsWith(prefix))) {
+      // Windows refuses while another window still runs that server.
+      await rm(old, { recursive: true }).catch((error: unknown) => log.warn(String(error)));
+    }
   }
   return inEnvironment(environment, "bkb-lsp");
+}
+
+async function setUp(
+  wheel: string,
+  environment: string,
+  log: vscode.LogOutputChannel,
+): Promise<void> {
+  const title = "Setting up bkb, once. This takes a few minutes.";
+  const options = { location: vscode.ProgressLocation.Notification, title };
+  try {
+    await vscode.window.withProgress(options, () => install(wheel, environment));
+    await writeFile(path.join(environment, FINISHED), "");
+  } catch (error) {
+    log.error(String(error));
+    await rm(environment, { recursive: true });
+    throw new Error(
+      "Its server could not be set up. That needs an internet connection, and either " +
+        "Python 3.11 or later or the edition of this extension for your platform.",
+      { cause: error },
+    );
+  }
 }
 
 async function install(wheel: string, environment: string): Promise<void> {
@@ -95,8 +111,8 @@ async function install(wheel: string, environment: string): Promise<void> {
     await run(uv, "venv", "--allow-existing", "--python", installed ?? PYTHON_FOR_UV, environment);
     await run(uv, "pip", "install", "--compile-bytecode", "--python", python, ...packages);
   } else if (installed) {
-    await run(installed, "-m", "venv", "--clear", environment);
-    await run(python, "-m", "pip", "install", "--quiet", ...packages);
+    await run(installed, "-m", "venv", environment);
+    await run(python, "-m", "pip", "install", "--quiet", "--only-binary=:all:", ...packages);
   } else {
     throw new Error("There is no Python 3.11 or later on PATH.");
   }
@@ -111,16 +127,4 @@ async function findPython(
     }
   }
   return undefined;
-}
-
-/** Earlier versions' servers. One that another window still runs may refuse to go. */
-async function removeOthers(environment: string, log: vscode.LogOutputChannel): Promise<void> {
-  const storage = path.dirname(environment);
-  for (const name of await readdir(storage)) {
-    if (name.startsWith("server-") && name !== path.basename(environment)) {
-      await rm(path.join(storage, name), { recursive: true }).catch((error: unknown) =>
-        log.warn(String(error)),
-      );
-    }
-  }
 }

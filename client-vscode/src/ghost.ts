@@ -12,11 +12,16 @@ let renewals = 0;
  * translator has not asked, though, so `provideGhost` passes it on as an automatic one.
  */
 export async function renewGhost(): Promise<void> {
+  // VS Code would reuse its last answer for this place, unless there is a new provider to ask.
+  const newcomer = vscode.languages.registerInlineCompletionItemProvider("*", {
+    provideInlineCompletionItems: () => [],
+  });
   renewals++;
   try {
     await vscode.commands.executeCommand("editor.action.inlineSuggest.trigger");
   } finally {
     renewals--;
+    newcomer.dispose();
   }
 }
 

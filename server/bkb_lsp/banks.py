@@ -1,7 +1,7 @@
 """The banks in use: opened when they are first needed, and built one at a time."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from bkb.store.record import is_bank
 from bkb_lsp.editor import Editor
 from bkb_lsp.engine import Engine
 from bkb_lsp.machines import Machines
+from bkb_lsp.patterns import mine
 
 _BURST = 1.5  # seconds of quiet that end a burst of changes on disk
 
@@ -64,11 +65,10 @@ class Banks:
         await self._held[job.bank_folder].is_ready.wait()
         return bank
 
-    def catch_up(self, changed: Sequence[Path]) -> None:
-        """Rebuild the banks at work that these files may feed, once the changes stop."""
+    def catch_up(self, changed: Sequence[Path], roots: Collection[Path]) -> None:
+        """Files of some workspaces have changed. Rebuild the banks at work, once that stops."""
         for folder, held in self._held.items():
-            root = folder.parent.parent
-            is_fed = any(path.is_relative_to(root) or path in held.sources for path in changed)
+            is_fed = folder.parent.parent in roots or not held.sources.isdisjoint(changed)
             if is_fed and held.is_entered and self.builds_by_itself:
                 held.is_behind = True
                 self._editor.spawn("burst", self._after_burst())
@@ -138,6 +138,7 @@ class Banks:
         )
         if is_ready:
             held.is_ready.set()
+            self._editor.spawn(("patterns", bank.folder), mine(bank))
         if held.version != version:
             held.version = version
             self._on_change(bank)

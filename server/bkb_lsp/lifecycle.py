@@ -105,7 +105,7 @@ def did_change_watched_files(ls: Server, params: lsp.DidChangeWatchedFilesParams
         reopen_all(ls)
     for path in paths:
         _follow_original(ls, path)
-    ls.banks.catch_up(paths)
+    ls.banks.catch_up(paths, {ls.files.setting.workspace_of(path).root for path in paths})
 
 
 def did_change_folders(ls: Server, params: lsp.DidChangeWorkspaceFoldersParams) -> None:

@@ -11,9 +11,9 @@ import regex
 
 from bkb.assist.evidence import Usage, WordEvidence
 from bkb.assist.picture import link_picture
-from bkb.assist.runs import Run, Style, excerpt
+from bkb.assist.runs import Run, Style, excerpt, wording
 from bkb.assist.workbench import origin
-from bkb.bank import Example, Hit, RuleKind
+from bkb.bank import Example, Hit, RuleKind, VerbPattern
 from bkb.text.codes import with_visible_codes
 from bkb.text.languages import LanguagePair
 
@@ -56,6 +56,7 @@ class Markdown:
                 f"{u.kind.title()}: {escape(u.source)} → {escape(u.target)}"
                 for u in evidence.usages
             ),
+            *map(self._pattern, evidence.patterns),
             *([f"Source: {escape(source)}"] if source else []),
         ]
         parts = [_BREAK.join(lines), *map(self._example, evidence.examples)]
@@ -70,6 +71,15 @@ class Markdown:
             for u in usages
         )
         return "\n".join(["| Suggested | For | From |", "|:--|:--|:--|", *rows])
+
+    def _pattern(self, pattern: VerbPattern) -> str:
+        text, count, hits = pattern.counterparts[0]
+        phrases = (
+            f" · {wording(example.source, source)} → {wording(example.target, target)}"
+            for example, source, target in hits[:1]
+        )
+        basis = self._faint(f"×{count:,}{escape(''.join(phrases))}")
+        return f"{escape(pattern.text)} → **{escape(text)}** {basis}"
 
     def _basis(self, usage: Usage) -> str:
         if usage.kind is RuleKind.MACHINE:

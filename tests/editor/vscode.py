@@ -6,16 +6,22 @@ import re
 import shutil
 import signal
 import subprocess
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect, sync_playwright
 
 VSIX = Path(__file__).parents[2] / "client-vscode" / "bkb.vsix"
 PATIENCE = 60_000  # milliseconds; nothing waits this long unless it fails
 FIRST_RUN = 420_000  # installing, compiling and building, on a busy machine
+_GLANCE = 3_000
+_GHOST = r"""[...document.querySelectorAll(".ghost-text-decoration")]
+    .map(span => span.textContent).join("").replaceAll("\u00a0", " ")"""
 
 SETTINGS = {
+    "[xliff]": {"editor.wordWrap": "off"},  # the page holds wrapped lines in any order
     "chat.disableAIFeatures": True,
     "editor.minimap.enabled": False,
     "editor.stickyScroll.enabled": False,
@@ -49,15 +55,15 @@ def program(name):
 
 class VsCode:
     def __init__(self, page, workspace, home):
-        self.page, self.workspace, self._home = page, workspace, home
+        self.page, self.workspace, self.home = page, workspace, home
         self.editor = page.locator(".editor-group-container.active")
         self.status = page.locator(".statusbar")
         self.notifications = page.locator(".notifications-toasts")
-        self.hover = page.locator(".monaco-hover:visible")
+        self.hover = self.editor.locator(".monaco-hover:visible")
         self.ghost = self.editor.locator(".ghost-text-decoration")
 
     def configure(self, settings):
-        write_settings(self._home, settings)
+        write_settings(self.home, "User", SETTINGS | settings)
 
     def press(self, *keys):
         for key in keys:
@@ -67,14 +73,19 @@ class VsCode:
         self.page.keyboard.type(text, delay=30)
 
     def command(self, title):
-        self.press("F1")
-        self.pick(f">{title}", title)
+        """The palette lists only what applied when it opened, so it is opened until that does."""
+        for _ in range(PATIENCE // _GLANCE):
+            self.press("F1")
+            with suppress(PlaywrightTimeout):
+                return self.pick(f">{title}", title, timeout=_GLANCE)
+            self.press("Escape")
+        raise AssertionError(f"the palette has no {title}")
 
-    def pick(self, typed, label=None):
+    def pick(self, typed, label=None, timeout=None):
         """Choose from the list at the top of the window."""
         self.page.locator(".quick-input-box input").fill(typed)
         rows = self.page.locator(".quick-input-list .monaco-list-row")
-        rows.filter(has_text=label or typed).first.click()
+        rows.filter(has_text=label or typed).first.click(timeout=timeout)
 
     def answer(self, question, text):
         expect(self.page.locator(".quick-input-widget")).to_contain_text(question)
@@ -97,27 +108,31 @@ class VsCode:
         expect(self.status).to_contain_text(re.compile(rf"Ln {line}, Col {column}\b"))
 
     def expect_ghost(self, start, timeout=PATIENCE):
-        self.page.wait_for_function(
-            """start => [...document.querySelectorAll(".ghost-text-decoration")]
-                .map(span => span.textContent).join("").replaceAll("\\u00a0", " ")
-                .startsWith(start)""",
-            arg=start,
-            timeout=timeout,
-        )
+        self.page.wait_for_function(f"s => {_GHOST}.startsWith(s)", arg=start, timeout=timeout)
+
+    def expect_other_ghost(self, old):
+        self.page.wait_for_function(f"old => !['', old].includes({_GHOST})", arg=old)
 
     def ghost_text(self):
-        expect(self.ghost.first).to_be_visible()
-        return "".join(self.ghost.all_text_contents()).replace("\xa0", " ")
+        return self.page.evaluate(_GHOST)
 
-    def expect_saved(self, name, text):
-        """Save until the file holds the text: an edit may still be on its way."""
-        path = self.workspace / name
-        for _ in range(PATIENCE // 300):
-            self.press("Control+s")
-            self.page.wait_for_timeout(300)
-            if text in path.read_text(encoding="utf-8"):
-                return
-        assert text in path.read_text(encoding="utf-8")
+    def expect_text(self, text):
+        expect(self.editor.locator(".view-lines").first).to_contain_text(text)
+
+    def accept(self, whole):
+        self.expect_ghost(whole)
+        self.press("Tab")
+        expect(self.ghost).to_have_count(0)
+
+    def saved(self, name):
+        self.press("Control+s")
+        expect(self.editor.locator(".tab.active.dirty")).to_have_count(0)
+        return (self.workspace / name).read_text(encoding="utf-8")
+
+    def notified(self, message):
+        toast = self.notifications.locator(".notification-toast").filter(has_text=message)
+        expect(toast.first).to_be_visible()
+        return toast.first
 
     def panel(self, selector):
         """The page of the webview that holds an element."""
@@ -129,22 +144,23 @@ class VsCode:
         raise AssertionError(f"no panel holds {selector}")
 
 
-def write_settings(home, settings):
-    path = home / "data" / "User" / "settings.json"
+def write_settings(home, scope, settings):
+    path = home / "data" / scope / "settings.json"
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(SETTINGS | settings))
+    path.write_text(json.dumps(settings))
 
 
 @contextmanager
 def running_vscode(workspace, home):
     """VS Code with the packaged extension. It is told where the server is, and PATH has none."""
-    write_settings(home, {"bkb.serverPath": str(program("bkb-lsp"))})
+    write_settings(home, "User", SETTINGS)
+    write_settings(home, "Machine", {"bkb.serverPath": str(program("bkb-lsp"))})
     with _code_server(home) as address, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program("chromium"))
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         page.set_default_timeout(PATIENCE)
         expect.set_options(timeout=PATIENCE)
-        page.goto(f"{address}?folder={workspace}", timeout=FIRST_RUN)
+        page.goto(f"{address}?folder={quote(str(workspace))}", timeout=FIRST_RUN)
         page.locator(".explorer-folders-view .monaco-list-row").first.wait_for(timeout=FIRST_RUN)
         yield VsCode(page, workspace, home)
         browser.close()
