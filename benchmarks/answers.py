@@ -18,7 +18,8 @@ MODEL = "google-t5/t5-small"
 def documents(folder: Path) -> tuple[list[Pair], list[Pair]]:
     """Two stretches of a set's dev split to train on. Its start is left for checking the result."""
     dev = read_pairs(folder, "dev")
-    return (dev[200:300], dev[500:620]) if len(dev) >= 620 else (dev[-132:-72], dev[-72:])
+    taken = dev[200:300] if len(dev) >= 400 else dev[len(dev) // 2 :][:60]
+    return taken[: len(taken) // 2], taken[len(taken) // 2 :]
 
 
 def remembered(languages: LanguagePair, cache: Path) -> Consult:

@@ -30,6 +30,8 @@ FIRST_GUESS = {
     "machine_forward": (0.5, 0.5),
     "machine_lexical_backward": (-0.3, -0.2),
     "machine_rules": (0, -1),
+    "machine_dissent": (-4, -4),
+    "recency": (1, 1),
 }
 LOYALTY = 0.3
 
@@ -39,8 +41,8 @@ def decoded_dev(folder: Path, cache: Path) -> Iterator[tuple[tuple, Decoded, str
     first, second = documents(folder)
     for size, unconfirmed, confirmed in (
         (None, second, first),
-        (300, first[::3], []),
-        (10, second[::4], []),
+        (300, first[::2], []),
+        (10, second[::3], []),
     ):
         knowledge = learned(folder, cache, size=size)
         translator = Translator(knowledge, consult=remembered(knowledge.corpus.languages, cache))
@@ -62,7 +64,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="+", type=Path)
     parser.add_argument("--cache", type=Path, required=True)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=2)
     options = parser.parse_args()
     guess = np.array([FIRST_GUESS.get(name, (0, 0)) for name in NAMES], np.float32)
     weights = anchor = (weight_vector({}) + guess.T).ravel()

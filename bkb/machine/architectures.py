@@ -36,9 +36,7 @@ def marian(folder: Path, config: Config, weights: Weights) -> TransformerSpec:
     numbers = json.loads((folder / "vocab.json").read_bytes())
     # The last piece is padding, which only gives the decoder zeros to start from.
     pieces = sorted(numbers, key=numbers.get)[:-1]
-    embeddings = weights.get("model.shared.weight", weights.get("lm_head.weight"))
-    if embeddings is None:
-        raise KeyError("model.shared.weight")
+    embeddings = weights["lm_head.weight" if "lm_head.weight" in weights else "model.shared.weight"]
     _set_vocabulary(spec, pieces, embeddings[:-1], embeddings[:-1])
     spec.decoder.projection.bias = weights["final_logits_bias"][0, :-1]
     spec.decoder.start_from_zero_embedding = True
@@ -73,11 +71,10 @@ def t5(folder: Path, config: Config, weights: Weights) -> TransformerSpec:
     )
     cutter = SentencePieceProcessor(model_file=str(folder / "spiece.model"))
     pieces = [cutter.id_to_piece(number) for number in range(len(cutter))]
-    embeddings = projection = weights["shared.weight"]
-    if config.get("tie_word_embeddings", True):
+    embeddings = weights["shared.weight"]
+    projection = weights.get("lm_head.weight", embeddings)
+    if config.get("scale_decoder_outputs", config.get("tie_word_embeddings", True)):
         spec.decoder.scale_outputs = config["d_model"] ** -0.5
-    else:
-        projection = weights["lm_head.weight"]
     # Further rows belong to the blanks that the model filled in while it was trained.
     _set_vocabulary(spec, pieces, embeddings[: len(pieces)], projection[: len(pieces)])
     spec.config.decoder_start_token = pieces[config["decoder_start_token_id"]]

@@ -3,7 +3,8 @@
 import json
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
@@ -57,8 +58,10 @@ def _convert(fetch: Fetch, output: Path, tell: OnStatus) -> Path:
             return path
         raise BkbError(f"it has no {' or '.join(names)}.")
 
-    config = json.loads(first_of(CONFIG).read_bytes())
-    if (kind := config.get("model_type")) not in ARCHITECTURES:
+    with _reading(path := first_of(CONFIG)):
+        config = json.loads(path.read_bytes())
+        kind = str(config.get("model_type"))
+    if kind not in ARCHITECTURES:
         raise BkbError(f"its type is {kind}, and bkb runs only Marian (OPUS-MT) and T5 models.")
     build, names = ARCHITECTURES[kind]
     output.mkdir()
@@ -67,16 +70,22 @@ def _convert(fetch: Fetch, output: Path, tell: OnStatus) -> Path:
     (output / ORIGINAL_CONFIG).write_text(json.dumps(config))
     checkpoint = first_of(*FILES)
     tell(Status(State.CONVERTING))
-    try:
+    with _reading(checkpoint):
         spec = build(output, config, read_weights(checkpoint))
         spec.validate()
-    except BkbError:
-        raise
-    except Exception as error:  # each reader has errors of its own
-        raise BkbError(f"{checkpoint} is damaged, or of an unknown kind ({error}).") from error
     spec.optimize(quantization="int8")
     spec.save(str(output))
     return output
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BkbError:
+        raise
+    except Exception as error:  # each reader has errors of its own
+        raise BkbError(f"{path} is damaged, or of an unknown kind ({error}).") from error
 
 
 def _in_folder(folder: Path, name: str) -> Path | None:

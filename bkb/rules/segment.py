@@ -1,6 +1,7 @@
 """The sentence being translated, as the sources of rules see it."""
 
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -47,7 +48,9 @@ class Segment:
     def copies(self) -> Ints:
         """Each of the segment's tokens as a target word."""
         texts = (
-            localised(self.knowledge, self.query, index) if token.kind is Kind.NUMBER else token.text
+            localised(self.knowledge, self.query, index)
+            if token.kind is Kind.NUMBER
+            else token.text
             for index, token in enumerate(self.tokens)
         )
         return np.array(list(map(self.spell, texts)), np.int32)
@@ -57,6 +60,15 @@ class Segment:
         """A local model's translations, if it has given any."""
         hypotheses = self.hypotheses or ()
         return temporary_examples(self.knowledge, self.tokens, hypotheses, self.copies, self.spell)
+
+    @cached_property
+    def model_spellings(self) -> dict[int, str]:
+        """How a local model writes each word within a sentence, by its likeliest translation."""
+        pairs = (pair for each in reversed(self.hypotheses or ()) for pair in pairwise(each.tokens))
+        words = (
+            one.text for last, one in pairs if one.kind is Kind.WORD and last.text not in ".!?"
+        )
+        return {self.spell(text): text for text in words}
 
     def spell(self, text: str) -> int:
         """The number of a target token: the vocabulary's if it has the word, else a literal's."""

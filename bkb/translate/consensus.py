@@ -6,6 +6,7 @@ well and one for those that it does not. benchmarks/train_machine.py fits them.
 
 import json
 from collections import Counter
+from collections.abc import Mapping
 from enum import IntEnum
 from functools import cache
 from importlib.resources import files
@@ -14,16 +15,18 @@ from itertools import pairwise
 import numpy as np
 
 from bkb.kernels import Array, Floats
-from bkb.rules.rule import Feature, RuleKind
+from bkb.rules.rule import NOWHERE, Feature, RuleKind
 from bkb.rules.segment import FIRST_LITERAL, Segment
 from bkb.rules.table import KINDS, RuleTable
-from bkb.store.corpus import linked_count
-from bkb.store.counts import ANY
+from bkb.search.lexicon import partners
+from bkb.text.tokens import Kind
 
 MODEL = files(__package__) / "machine_weights.json"
 
 _REACH = 2  # how many source tokens apart two words may be linked, and still agree
-_WELL_KNOWN = 30  # links of a word
+_SHORTEST_PART = 4  # letters that another form, or a compound, has of a word
+_LONGEST_ENDING = 3
+_MOST_USUAL = 8
 _PAIR = 1 << 32  # makes one number of two
 
 
@@ -38,7 +41,7 @@ class Consensus(IntEnum):
     MACHINE_FORWARD = 4
     MACHINE_TARGET_WORDS = 5
     MACHINE_NEW_WORDS = 6  # that no example has
-    MACHINE_KNOWN_WORDS = 7  # in the source, which the bank could have translated
+    MACHINE_DISSENT = 7  # source words that the bank has always translated in some other way
     MACHINE_LEXICAL_FORWARD = 8
     MACHINE_LEXICAL_BACKWARD = 9
     MACHINE_UNLINKED = 10
@@ -64,7 +67,7 @@ def consensus_values(segment: Segment, table: RuleTable, lexical: Floats) -> Flo
             rules["features"][:, Feature.FORWARD],
             last - first,
             _sums(numbers >= FIRST_LITERAL, first, last),
-            _sums(_known(segment), rules["start"], rules["end"]),
+            _dissent(segment, RuleTable(rules, table.symbols)),
             lexical[own],
             rules["features"][:, Feature.UNLINKED],
         ]
@@ -109,9 +112,7 @@ def _pair_shares(segment: Segment, numbers: Array) -> Array:
     for example in segment.temporary_examples:
         for pair in {one.number * _PAIR + other.number for one, other in pairwise(example.words)}:
             shares[pair] += example.share
-    known = sorted(shares)
-    rows = _rows(np.array(known, np.int64), numbers * _PAIR + np.roll(numbers, -1))
-    return np.array([*(shares[pair] for pair in known), 0])[rows]
+    return _looked_up(shares, numbers * _PAIR + np.roll(numbers, -1))
 
 
 def _rows(known: Array, numbers: Array) -> Array:
@@ -120,10 +121,43 @@ def _rows(known: Array, numbers: Array) -> Array:
     return np.where(np.append(known, -1)[rows] == numbers, rows, len(known))
 
 
-def _known(segment: Segment) -> Array:
-    view = segment.corpus.view
-    counts = [linked_count(view, word, ANY) for word in segment.query.words.tolist()]
-    return np.minimum(np.log1p(counts) / np.log1p(_WELL_KNOWN), 1)  # type: ignore[no-any-return]
+def _dissent(segment: Segment, table: RuleTable) -> Array:
+    """For each rule, how sure the bank is of the words that it translates otherwise."""
+    usual = [_usual(segment, token) for token in range(len(segment))]
+    sureness = np.array([max(shares.values(), default=0) ** 2 for shares in usual])
+    linked = {word[:2] for example in segment.temporary_examples for word in example.words}
+    credits = {}
+    for number, token in linked:
+        if token != NOWHERE and sureness[token]:
+            key = segment.key_of(number)
+            share = sum(share for other, share in usual[token].items() if _is_form_of(key, other))
+            credits[number * _PAIR + token] = min(share * sureness[token] ** 0.5, sureness[token])
+    pairs = table.symbols["number"].astype(np.int64) * _PAIR + table.symbols["source"]
+    credit = _sums(_looked_up(credits, pairs), table.rules["first"], table.rules["last"])
+    return np.maximum(_sums(sureness, table.rules["start"], table.rules["end"]) - credit, 0)
+
+
+def _usual(segment: Segment, token: int) -> dict[str, float]:
+    """The commonest translations of a word, with their shares."""
+    if segment.tokens[token].kind is not Kind.WORD:
+        return {}
+    found = partners(segment.corpus.view, segment.query.words[token : token + 1])
+    numbers, shares = (column[:_MOST_USUAL].tolist() for column in (found.words, found.shares))
+    return {
+        segment.key_of(each): min(share, 1) for each, share in zip(numbers, shares, strict=True)
+    }
+
+
+def _is_form_of(key: str, other: str) -> bool:
+    """Roughly: whether it is that word, with another ending or within a compound."""
+    start = other[: max(len(other) - _LONGEST_ENDING, _SHORTEST_PART)]
+    return key == other or (len(start) >= _SHORTEST_PART and start in key)
+
+
+def _looked_up(values: Mapping[int, float], keys: Array) -> Array:
+    """0 for a key that has no value."""
+    known = sorted(values)
+    return np.array([*(values[key] for key in known), 0])[_rows(np.array(known, np.int64), keys)]
 
 
 def _sums(values: Array, starts: Array, ends: Array) -> Array:

@@ -1,6 +1,6 @@
 """What a local model says of each possible next word: by its translations, and by going on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from math import exp
 
@@ -10,6 +10,8 @@ from bkb.kernels import Array, Floats
 from bkb.machine.hypothesis import Request
 from bkb.rules.segment import Segment
 from bkb.text.tokens import SPACES, identify, is_unspaced
+from bkb.translate.candidates import Start
+from bkb.translate.guess import Guess
 from bkb.translate.spacing import gap_by_rule, spacing_class
 
 _OTHER = 1  # the column for words that no translation has; 0 is for the end
@@ -17,6 +19,8 @@ _FAR = 99.0  # edits, past the end of a translation
 _SKIPPING = 0.6  # as a share of an edit: passing over one of the model's words
 _LONGEST_RUN = 3
 _STEM = 5  # letters
+
+Heard = dict[str, tuple[str, float]]  # by key: a word as the model writes it, and its chance
 
 
 class Vote(IntEnum):
@@ -42,6 +46,7 @@ class Reading:
     edits: Floats  # by translation and place: from the words to all before that place
     runs: Array  # how many of the last words stand right before it
     unused: Array  # whether no typed word has stood for it
+    guesses: dict[tuple[Start, bool], list[Guess]] = field(default_factory=dict)
 
 
 class Translations:
@@ -113,12 +118,11 @@ class Translations:
         columns = [self.columns.get(key, _OTHER) for key in keys]
         return columns, [self._stems.get(key[:_STEM], len(self._stems)) for key in keys]
 
-    def next_words(self, reading: Reading) -> dict[str, tuple[str, float]] | None:
-        """By key, the model's next words and their chances, the likeliest first; None until then."""
+    def next_words(self, reading: Reading) -> Heard:
+        """The model's next words, the likeliest first; none until it has answered."""
         source = self._segment.query.text.strip(SPACES)
-        if (answer := self._segment.consult(Request(source, reading.text))) is None:
-            return None
-        total, found = sum(exp(each.score) for each in answer), dict[str, tuple[str, float]]()
+        answer = self._segment.consult(Request(source, reading.text)) or ()
+        total, found = sum(exp(each.score) for each in answer), Heard()
         for tokens, _, score in answer:
             text = tokens[0].text if tokens else ""
             joins = text[:1].isalnum() and reading.last[-1].isalnum() and not is_unspaced(text)

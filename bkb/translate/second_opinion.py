@@ -16,7 +16,7 @@ from bkb.text.tokens import Kind, identify
 from bkb.translate.candidates import Start
 from bkb.translate.consensus import familiarity
 from bkb.translate.guess import Guess
-from bkb.translate.machine_votes import Reading, Translations, Vote
+from bkb.translate.machine_votes import Heard, Reading, Translations, Vote
 
 MODEL = files(__package__) / "second_opinion.npz"
 
@@ -39,23 +39,24 @@ class SecondOpinion:
         return number in self._proposed
 
     def revised(self, guesses: list[Guess], reading: Reading, start: Start) -> list[Guess]:
-        guesses, features = self.candidates(guesses, reading, start)
-        first, bias, pooled, output = _layers()
-        hidden = np.maximum(features @ first + bias, 0)
-        scores = features[:, 0] + np.maximum(hidden + hidden.max(axis=0) @ pooled, 0) @ output
-        odds = np.exp(scores - scores.max())
-        chances = (odds / odds.sum()).tolist()
-        found = (Guess(chance, *each[1:]) for chance, each in zip(chances, guesses, strict=False))
-        return sorted(found, reverse=True)
+        """`guesses` are the ranker's own, which are always the same for one reading and start."""
+        heard = self.heard(reading)
+        if (start, bool(heard)) not in reading.guesses:
+            reading.guesses[start, bool(heard)] = _ranked(
+                *self.candidates(guesses, reading, start, heard)
+            )
+        return reading.guesses[start, bool(heard)]
+
+    def heard(self, reading: Reading) -> Heard:
+        """The model goes on from the typed words and from the word on offer, and no further."""
+        is_near = 0 < reading.words <= self.typed_words + 1
+        return self.translations.next_words(reading) if is_near else {}
 
     def candidates(
-        self, guesses: list[Guess], reading: Reading, start: Start
+        self, guesses: list[Guess], reading: Reading, start: Start, heard: Heard
     ) -> tuple[list[Guess], Floats]:
-        """The guesses and the model's own words, with features; the last row is for no such word."""
+        """The guesses and the model's own words, with features. The last row is for all others."""
         votes, by_stem, strays = self._votes(reading)
-        # The model goes on from the typed words and from the word on offer, and no further.
-        is_near = 0 < reading.words <= self.typed_words + 1
-        heard = (self.translations.next_words(reading) if is_near else None) or {}
         guesses = self._with_added(guesses, votes, heard, start.letters)
         keys, language = [guess.key for guess in guesses], self._segment.corpus.target.language
         columns, stems = self.translations.rows(keys)
@@ -95,7 +96,7 @@ class SecondOpinion:
         return guesses, np.column_stack(rows).astype(np.float32)
 
     def _with_added(
-        self, guesses: list[Guess], votes: Floats, heard: dict[str, tuple[str, float]], letters: str
+        self, guesses: list[Guess], votes: Floats, heard: Heard, letters: str
     ) -> list[Guess]:
         found, translations = {guess.key: guess for guess in guesses}, self.translations
         promise = votes.sum(axis=1).tolist()
@@ -111,6 +112,16 @@ class SecondOpinion:
                 found[key] = Guess(0, self._segment.spell(text) if key else BOUNDARY, key)
                 self._proposed.add(found[key].number)
         return list(found.values())
+
+
+def _ranked(guesses: list[Guess], features: Floats) -> list[Guess]:
+    first, bias, pooled, output = _layers()
+    hidden = np.maximum(features @ first + bias, 0)
+    scores = features[:, 0] + np.maximum(hidden + hidden.max(axis=0) @ pooled, 0) @ output
+    odds = np.exp(scores - scores.max())
+    chances = (odds / odds.sum()).tolist()
+    found = (Guess(chance, *each[1:]) for chance, each in zip(chances, guesses, strict=False))
+    return sorted(found, reverse=True)
 
 
 @cache

@@ -74,6 +74,9 @@ class Writer:
     def _spelt(self, word: Word, shape: Shape, seen: Spelling) -> str:
         segment, language = self._segment, self._side.language
         is_copy = word.source != NOWHERE and segment.copies[word.source] == word.number
+        is_new = word.number in segment.literals or seen.form == ABSENT
+        if is_new and shape is Shape.LOWER and word.number in segment.model_spellings:
+            return segment.model_spellings[word.number]
         if word.number in segment.literals:
             text = segment.literals[word.number]
             if self._kind(text) is not Kind.WORD:
