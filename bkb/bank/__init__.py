@@ -4,6 +4,7 @@ from bkb.bank.bank import Bank
 from bkb.bank.lookups import Hit, Match, TermMatch, Translation, WordLink
 from bkb.bank.patterns import VerbPattern
 from bkb.bank.reader import Reader, Size
+from bkb.bank.templates import LearnedTemplate
 from bkb.learn.patterns import BilingualPhrase
 from bkb.learn.plan import Order
 from bkb.learn.process import BuildCancelledError, BuildProcess
@@ -26,6 +27,7 @@ __all__ = [
     "Context",
     "Example",
     "Hit",
+    "LearnedTemplate",
     "Match",
     "Order",
     "Piece",

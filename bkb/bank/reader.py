@@ -1,8 +1,7 @@
 """All that a bank can be asked, in either direction."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -12,8 +11,9 @@ import numpy as np
 from bkb.align.links import Link
 from bkb.bank import lookups
 from bkb.bank.lookups import Match, TermMatch, Translation, WordLink
-from bkb.bank.patterns import VerbPattern, verb_patterns
+from bkb.bank.patterns import VerbPattern, patterns_of_verb, patterns_of_word, verb_pattern
 from bkb.bank.session import Direction, Session
+from bkb.bank.templates import LearnedTemplate, learned_templates, piece_templates
 from bkb.errors import BkbError
 from bkb.formats.limits import MAX_SEGMENT_CHARACTERS, TOO_LONG
 from bkb.learn.patterns import BilingualPhrase, bilingual_phrases
@@ -31,7 +31,7 @@ from bkb.store.examples import Example, examples_with_ids
 from bkb.structure.analysis import Analysis, LinkedPair
 from bkb.text.languages import LanguagePair
 from bkb.text.tokens import Token, tokenize
-from bkb.translate.suggestion import Suggestion
+from bkb.translate.suggestion import Piece, Suggestion
 
 Kinds = frozenset[RuleKind]
 
@@ -210,13 +210,41 @@ class Reader:
         with self.knowledge() as knowledge:
             return knowledge.correction(source, target)
 
+    def templates(
+        self,
+        phrase: str | None = None,
+        *,
+        limit: int = 100,
+        progress: Callable[[float], None] = lambda _: None,
+    ) -> list[LearnedTemplate]:
+        """The templates with a phrase of either language; or all, which takes a large bank long."""
+        with self.knowledge() as knowledge:
+            return learned_templates(knowledge, phrase and within_limit(phrase), limit, progress)
+
+    def templates_behind(self, source: str, text: str, piece: Piece) -> list[LearnedTemplate]:
+        """What a template piece of a suggestion's text was made with, the outermost first."""
+        with self.knowledge() as knowledge:
+            return piece_templates(knowledge, within_limit(source), text, piece)
+
     def patterns(
         self, verb: str | None = None, *, limit: int | None = None, counterparts: int = 5
     ) -> list[VerbPattern]:
         """An English source verb's patterns, or all, as far as mined; the commonest first."""
         with self.knowledge() as knowledge:
-            examples_at = partial(self._examples_at, knowledge.corpus)
-            return list(islice(verb_patterns(knowledge, verb, counterparts, examples_at), limit))
+            found = islice(patterns_of_verb(knowledge, verb), limit)
+            return [
+                verb_pattern(knowledge.corpus, p, counterparts, self._examples_at) for p in found
+            ]
+
+    def patterns_at(
+        self, source: str, offset: int, *, limit: int | None = None, counterparts: int = 5
+    ) -> list[VerbPattern]:
+        """Likewise for the word at an offset, if it is a verb there; the pattern in use first."""
+        with self.knowledge() as knowledge:
+            found = islice(patterns_of_word(knowledge, within_limit(source), offset), limit)
+            return [
+                verb_pattern(knowledge.corpus, p, counterparts, self._examples_at) for p in found
+            ]
 
     def bilingual_phrases(self, source: str, target: str) -> list[BilingualPhrase]:
         """The verb patterns of any English sentence, with their counterparts in its translation."""

@@ -27,12 +27,12 @@ def join(stem: str, affixes: Affixes) -> str | None:
 
 
 def guesses(word: str, lemma: str, is_word: IsWord) -> Iterator[Reading]:
-    """A stem starts with the lemma. Where the dictionary has none, it is a word of the bank's."""
+    """A stem starts with the lemma. Where that keeps the prefix, it is a word of the bank's."""
     for stem, affixes in _strippings(word):
-        if word == lemma:
-            if len(stem) >= _SHORTEST_GUESSED_STEM and is_word(stem):
-                yield Reading(stem, affixes)
-        elif stem.removeprefix("per").startswith(lemma) or stem.startswith(lemma):
+        is_listed = word != lemma and stem.startswith((lemma, f"per{lemma}"))
+        if is_listed or (
+            word.startswith(lemma) and len(stem) >= _SHORTEST_GUESSED_STEM and is_word(stem)
+        ):
             yield Reading(stem, affixes)
 
 

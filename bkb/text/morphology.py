@@ -34,7 +34,7 @@ class _Grammar(NamedTuple):
 def readings(key: str, lemma: str, language: Language, is_word: IsWord) -> list[Reading]:
     """How a folded word may be split, the likeliest way first. Joining any gives the word again."""
     stem, *tags = key.split(_GIVEN)
-    if tags and stem.isalpha():
+    if tags and stem.isalpha() and language.fold(language.upper(key)) == key:
         return [Reading(stem, tuple(_GIVEN + language.upper(tag) for tag in tags))]
     found: list[Reading] = []
     if key.isalpha() and len(key) <= _LONGEST_WORD:
@@ -55,6 +55,19 @@ def join(stem: str, affixes: Affixes, language: Language) -> str | None:
     if not stem.isalpha() or any(map(_is_given, affixes)):
         return None
     return _grammar(language).join(stem, affixes)
+
+
+def written(morphemes: Iterable[str]) -> str:
+    """Stems and affixes for people to read: `koş-PROG-1PL`, but `dateien` for `datei-en`."""
+    words: list[str] = []
+    for morpheme in morphemes:
+        if not words or not is_affix(morpheme):
+            words.append(morpheme)
+        elif morpheme.isupper() or not words[-1].islower():
+            words[-1] += morpheme
+        else:
+            words[-1] = _change_letters(words[-1], (morpheme,)) or words[-1] + morpheme
+    return " ".join(words)
 
 
 def is_affix(morpheme: str) -> bool:

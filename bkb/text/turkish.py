@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby
-from operator import attrgetter
 from typing import NamedTuple
 
 from bkb.text.affixes import Affixes, IsWord, Reading
@@ -39,6 +37,11 @@ _GRAMMAR = {
 }
 _STEM_KINDS = ("verb", "noun")
 _MARKS_OF_A_VERB = ("-INF",), ("-PROG",), ("-PASS", "-AOR"), ("-PAST", "-1SG"), ("-PART",)
+_MARKS_OF_A_NOUN = ("-PL", "-P3"), ("-PL", "-GEN"), ("-PL", "-DAT")
+_DERIVATION = re.compile(
+    r"(?P<verb>[dt][ıiuü]r|l[ae](?!r))|y?[ae]n|[dt][ıiuü]|(?P<also_negative>m[ae])"
+)
+_SHORTEST_STEM = 4  # that the dictionary does not vouch for
 
 _VOWELS = "aeıioöuüâîû"
 _HIGH_VOWEL = dict(zip(_VOWELS, "ıiıiuüuüıiu", strict=True))
@@ -87,8 +90,11 @@ def join(stem: str, affixes: Affixes) -> str | None:
 
 def guesses(word: str, lemma: str, is_word: IsWord) -> Iterator[Reading]:
     """Stems and suffixes that may give a word. A stem is a noun unless the bank shows a verb."""
-    for stem, splits in groupby(_splits(word, lemma), attrgetter("stem")):
-        found = list(splits)
+    for stem in _stems(word, lemma, is_word):
+        if stem == word:
+            return
+        cuts = len(stem), len(stem) - 1  # a stem may lose a vowel
+        found = [Reading(stem, affixes) for cut in cuts for affixes in _endings(word[cut:])]
         as_noun = [each for each in found if each.affixes[0] not in _SUFFIXES["verb"]]
         if 0 < len(as_noun) < len(found) and not is_verb(stem, is_word):
             yield from as_noun
@@ -96,24 +102,44 @@ def guesses(word: str, lemma: str, is_word: IsWord) -> Iterator[Reading]:
 
 
 def is_verb(stem: str, is_word: IsWord) -> bool:
-    return any(map(is_word, _verb_forms(stem)))
+    return any(map(is_word, _forms(stem, _MARKS_OF_A_VERB)))
+
+
+def _is_noun(stem: str, is_word: IsWord) -> bool:
+    return any(map(is_word, _forms(stem, _MARKS_OF_A_NOUN)))
 
 
 @lru_cache(maxsize=2**15)
-def _verb_forms(stem: str) -> list[str]:
-    return [form for suffixes in _MARKS_OF_A_VERB if (form := join(stem, suffixes))]
+def _forms(stem: str, endings: tuple[Affixes, ...]) -> list[str]:
+    return [form for suffixes in endings if (form := join(stem, suffixes))]
 
 
-def _splits(word: str, lemma: str) -> Iterator[Reading]:
-    """No stem is shorter than the dictionary's."""
-    for cut in len(lemma) - 1, len(lemma):
-        yield from (Reading(lemma, affixes) for affixes in _endings(word[cut:]))
-    for cut in range(len(lemma) + 1, len(word)):
-        for affixes in _endings(word[cut:]):
-            stem = word[:cut]
-            if stem[-1] in _HARDENED:
-                yield Reading(stem[:-1] + _HARDENED[stem[-1]], affixes)
-            yield Reading(stem, affixes)
+def _stems(word: str, lemma: str, is_word: IsWord) -> Iterator[str]:
+    """The dictionary's stem, and those that the bank shows to be stems in their own right."""
+    if word != lemma:
+        yield from _derived(word, lemma, is_word)
+        yield lemma
+        longer = _starts(word, len(lemma) + 1)
+        yield from (each for each in longer if is_word(each) or is_verb(each, is_word))
+    elif not _is_noun(word, is_word) and not is_verb(word, is_word):
+        yield from (each for each in _starts(word, _SHORTEST_STEM) if _is_noun(each, is_word))
+
+
+def _derived(word: str, lemma: str, is_word: IsWord) -> Iterator[str]:
+    """The dictionary undoes derivations too, as in değiş-tir, al-an and düğ-me."""
+    if word.startswith(lemma) and (suffix := _DERIVATION.match(word, len(lemma))):
+        stem = word[: suffix.end()]
+        is_plain_verb = suffix["also_negative"] and is_verb(lemma, is_word)
+        if (is_verb if suffix["verb"] else _is_noun)(stem, is_word) and not is_plain_verb:
+            yield stem
+
+
+def _starts(word: str, shortest: int) -> Iterator[str]:
+    for cut in range(shortest, len(word)):
+        if _endings(word[cut:]):
+            if word[cut - 1] in _HARDENED:
+                yield word[: cut - 1] + _HARDENED[word[cut - 1]]
+            yield word[:cut]
 
 
 @lru_cache(maxsize=2**15)

@@ -15,7 +15,7 @@ from bkb.rules.templates.cues import MOST_CUES, ROWS, Role, Text, context_cues, 
 from bkb.rules.templates.endings import ENDING, Numbered, endings_of
 from bkb.store.side import UNLINKED, Side
 from bkb.store.vocabulary import ABSENT, BOUNDARY, FIRST_WORD
-from bkb.text.affixes import Affixes
+from bkb.text.affixes import Affixes, Reading
 from bkb.text.english import DETERMINERS, WORDS_OF_GRAMMAR
 from bkb.text.tokens import Kind
 
@@ -93,6 +93,13 @@ class Agreement:
         chances = np.zeros((len(questions), len(self.endings) + 1), np.float32)
         _predict(self._weights, text, questions, chances)
         return chances
+
+    def chance(self, text: Text, token: int, reading: Reading) -> float:
+        """Of a token's translation having this ending, given its stem."""
+        if reading.affixes not in self.endings:
+            return 0.0
+        question = np.array([[token + 1, *self._target.stem_parts(reading.stem)]], np.int32)
+        return float(self.chances(text, question)[0, self.endings.index(reading.affixes)])
 
     def _text(self, words: Ints, stems: Ints, endings: Ints) -> Text:
         roles = self._roles.take(words, mode="clip")

@@ -13,7 +13,7 @@ from bkb.rules.rule import MAX_SLOTS, Feature, Rule, RuleKind, Word
 from bkb.rules.segment import FIRST_LITERAL, Segment
 from bkb.rules.templates.agreement import agreement_of
 from bkb.rules.templates.cues import Role
-from bkb.rules.templates.endings import built_word, endings_of, in_morphemes
+from bkb.rules.templates.endings import built_word, built_worth, endings_of, in_morphemes
 from bkb.rules.templates.learner import Morphemes, Pattern, Span, Template
 from bkb.rules.templates.library import LONGEST_EXAMPLE, WELL_KNOWN, library_of
 from bkb.store.corpus import linked_count
@@ -42,7 +42,7 @@ class Derivation(NamedTuple):
 
 class Analogy(NamedTuple):
     rule: Rule
-    templates: tuple[Template, ...]
+    templates: dict[Template, list[int]]  # with their examples; the outermost first
 
 
 def analogies(segment: Segment) -> Iterator[Analogy]:
@@ -79,13 +79,14 @@ def analogies(segment: Segment) -> Iterator[Analogy]:
                     Feature.FORWARD: log(forward),
                     Feature.BACKWARD: log(backward),
                     Feature.RARITY: 1 / len(learned[templates[0]]),
-                    Feature.BUILT: sum(_is_built(segment, word) for word in written),
+                    Feature.BUILT: built_worth(segment)
+                    * sum(_is_built(segment, word) for word in written),
                 }
                 examples = tuple(
                     dict.fromkeys(each for used in templates for each in learned[used])
                 )
                 rule = Rule(RuleKind.TEMPLATE, *tokens, written, examples, features)
-                yield Analogy(rule, templates)
+                yield Analogy(rule, {used: learned[used] for used in templates})
 
 
 def _teachers(segment: Segment) -> list[int]:

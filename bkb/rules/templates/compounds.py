@@ -14,11 +14,11 @@ from bkb.rules.knowledge import Knowledge
 from bkb.rules.rule import NOWHERE, Feature, Rule, RuleKind, Word
 from bkb.rules.segment import FIRST_LITERAL, Segment
 from bkb.rules.table import RuleTable
-from bkb.rules.templates.endings import endings_of
+from bkb.rules.templates.endings import built_worth, endings_of
 from bkb.search.lexicon import backward, partners
 from bkb.store.corpus import linked_count
 from bkb.store.counts import ANY
-from bkb.store.vocabulary import FIRST_WORD, Shape, shape_of
+from bkb.store.vocabulary import ABSENT, FIRST_WORD, Shape, shape_of
 from bkb.text import german
 from bkb.text.english import DETERMINERS, WORDS_OF_GRAMMAR
 from bkb.text.tokens import Kind
@@ -54,13 +54,13 @@ def split_compounds(segment: Segment) -> Iterator[Rule]:
         return linked_count(view, side.vocabulary.keys.find(key), ANY)
 
     is_word = endings_of(segment.knowledge).source.is_word
-    for index in np.flatnonzero(segment.query.words < FIRST_WORD).tolist():
+    for index in np.flatnonzero(segment.query.stems == ABSENT).tolist():
         splits = german.splits(segment.tokens[index].key, is_word)
         if best := max(splits, key=lambda parts: seen(parts[0]) * seen(parts[1]), default=None):
             for parts in product(*(_translations(segment, index, key) for key in best)):
                 words = tuple(Word(part.word, index) for part in parts)
-                yield _rule(parts, words, 1)
-                yield _rule(parts, words[::-1], _REVERSED)
+                yield _rule(segment, parts, words, 1)
+                yield _rule(segment, parts, words[::-1], _REVERSED)
 
 
 def joined_compounds(segment: Segment, table: RuleTable) -> Iterator[Rule]:
@@ -86,15 +86,20 @@ def joined_compounds(segment: Segment, table: RuleTable) -> Iterator[Rule]:
             if len(opening + last) <= _LONGEST and first not in last and last not in first:
                 word = Word(segment.spell(target.capitalize(opening + last)), head.end - 1)
                 yield _rule(
-                    (modifier, head), (word,), _JOINING * (compounds + 1) / (compounds + _FEW)
+                    segment,
+                    (modifier, head),
+                    (word,),
+                    _JOINING * (compounds + 1) / (compounds + _FEW),
                 )
 
 
-def _rule(parts: tuple[_Part, ...], words: tuple[Word, ...], chance: float) -> Rule:
+def _rule(
+    segment: Segment, parts: tuple[_Part, ...], words: tuple[Word, ...], chance: float
+) -> Rule:
     features = {
         Feature.FORWARD: log(chance) + sum(part.forward for part in parts),
         Feature.BACKWARD: sum(part.backward for part in parts),
-        Feature.BUILT: words[0].number >= FIRST_LITERAL,
+        Feature.BUILT: built_worth(segment) * (words[0].number >= FIRST_LITERAL),
     }
     examples = tuple(part.example for part in parts)
     return Rule(RuleKind.TEMPLATE, parts[0].start, parts[-1].end, words, examples, features)

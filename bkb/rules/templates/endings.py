@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from functools import cache
+from math import log
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -19,6 +20,9 @@ from bkb.text.stems import stem
 Item = TypeVar("Item", bound=Hashable)
 
 STEM, IS_VERB, ENDING = range(3)  # the columns of `Endings.parts`
+
+_USUAL_VOCABULARY = 4000  # words
+_PER_SHORTFALL = 0.4
 
 
 class Numbered(list[Item]):
@@ -48,13 +52,14 @@ class Endings:
         """A row for each word: its stem, whether that is a verb, and each reading's ending."""
         if missing := len(self._side.view.stem_of) - len(self._parts):
             self._parts = np.pad(self._parts, ((0, missing), (0, 0)), constant_values=ABSENT)
-        language = self._side.language
         for word in np.unique(words[self._parts[words, STEM] == ABSENT]).tolist():
             found = self._readings(word)
-            base, row = found[0].stem, self._parts[word]
-            row[:ENDING] = self.stems.number(base), is_verb(base, language, self.is_word)
-            row[ENDING:] = [self.endings.number(each.affixes) for each in found]
+            self._parts[word, :ENDING] = self.stem_parts(found[0].stem)
+            self._parts[word, ENDING:] = [self.endings.number(each.affixes) for each in found]
         return self._parts.take(words, axis=0)
+
+    def stem_parts(self, base: str) -> tuple[int, bool]:
+        return self.stems.number(base), is_verb(base, self._side.language, self.is_word)
 
     def reading(self, key: str) -> Reading:
         """The likeliest reading of any folded word."""
@@ -119,6 +124,15 @@ def built_word(segment: Segment, base: str, affixes: Affixes) -> int | None:
     if form and (word := side.vocabulary.keys.find(side.language.fold(form))) != ABSENT:
         return word
     return segment.spell(form) if form and is_sure(affixes, side.language) else None
+
+
+def built_worth(segment: Segment) -> float:
+    """What a word that no example has adds to BUILT.
+
+    The language model gives all such words one chance, which is too low in a small vocabulary.
+    """
+    words = len(segment.corpus.target.view.stem_of) - FIRST_WORD
+    return 1 + _PER_SHORTFALL * max(log(_USUAL_VOCABULARY / max(words, 1)), 0)
 
 
 def _both_endings(knowledge: Knowledge) -> BothEndings:

@@ -11,8 +11,6 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from bkb.rules.rule import MAX_EXAMPLES
-
 Morphemes = tuple[str, ...]
 Pattern = tuple[str | int, ...]  # a number is a slot, counted from 0 in the source's order
 Span = tuple[int, int]
@@ -69,11 +67,14 @@ def lessons(one: Split, other: Split) -> Iterator[Lesson]:
 
 
 class Learner:
-    """Its templates, each with the first examples that taught it."""
-
     def __init__(self) -> None:
-        self.templates: dict[Template, list[int]] = defaultdict(list)
+        self._teachers: dict[Template, dict[int, None]] = defaultdict(dict)
         self._atoms: set[tuple[Morphemes, Morphemes]] = set()
+
+    @property
+    def templates(self) -> dict[Template, list[int]]:
+        """Each with the examples that taught it."""
+        return {template: list(teachers) for template, teachers in self._teachers.items()}
 
     def learn(self, waiting: list[Lesson]) -> None:
         """Go over the lessons until a pass teaches nothing, since one may unlock another."""
@@ -96,17 +97,13 @@ class Learner:
         self._atoms.update(atoms)
         for learned in (template, *map(Template._make, atoms)):
             if learned.specificity:
-                teachers = self.templates[learned]
-                teachers += (
-                    each for each in (example.number, lesson.other) if each not in teachers
-                )
-                del teachers[MAX_EXAMPLES:]
+                self._teachers[learned] |= dict.fromkeys((example.number, lesson.other))
         return True
 
     def _paired(
         self, example: Split, sources: list[Span], targets: list[Span]
     ) -> list[tuple[Span, Span]] | None:
-        """Pair all parts but one by what is known. The side with fewer parts may have them split."""
+        """Pair all parts but one by what is known. The side with fewer may have them split."""
         if len(sources) == len(targets) == 1:
             return [(sources[0], targets[0])]
         source_cuts = _cuts(sources, splitting=len(sources) < len(targets))

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bkb.kernels import Array, Ints
+from bkb.kernels import Array
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.templates.endings import endings_of
 from bkb.rules.templates.learner import Learner, Morphemes, Pattern, Split, Template, lessons
 from bkb.search.neighbours import find_neighbours
 from bkb.search.query import Query
-from bkb.store.corpus import Corpus, Standing, linked_count
+from bkb.store.corpus import Standing, linked_count
 from bkb.store.counts import ANY
 from bkb.text.morphology import is_affix
 
@@ -23,6 +23,7 @@ WELL_KNOWN = 20  # times that a word was seen, for its links to be trusted
 _NEIGHBOURS = 3  # that an example is compared with
 _MOST_COUNTED = 24  # examples, for a confidence
 _PRIOR = 0.2  # the confidence of a template before any example is counted
+_TEACHERS_COUNTED = 3  # besides those, since a sample may miss a rare template
 _CACHED = 20_000
 
 
@@ -40,7 +41,7 @@ class Library:
         self.split = lru_cache(_CACHED)(self._split)
 
     def learn(self, pairs: Iterable[tuple[int, int]]) -> dict[Template, list[int]]:
-        """What some pairs of examples teach, with the first examples to teach each."""
+        """What some pairs of examples teach, with the examples that teach each template."""
         distinct = dict.fromkeys((max(pair), min(pair)) for pair in pairs)
         learner = Learner()
         learner.learn([each for pair in distinct for each in lessons(*map(self.split, pair))])
@@ -65,7 +66,7 @@ class Library:
             having = having[~self._corpus.view.hidden[having]]
             found = having[:: len(having) // _MOST_COUNTED + 1].tolist()
         runs = list(map(_runs, template))
-        examples = (self.split(each)[1:] for each in {*found, *teachers})
+        examples = (self.split(each)[1:] for each in {*found, *teachers[:_TEACHERS_COUNTED]})
         agree = [
             _holds(each[1 - given], runs[1 - given])
             for each in examples
@@ -74,9 +75,18 @@ class Library:
         return (sum(agree) + _PRIOR) / (len(agree) + 1)
 
     def neighbours(self, example: int) -> list[int]:
-        """From the index: by its source, or by its target if no other source shares a word."""
+        """From the index. Where it has too few, theirs are added, which may share only affixes."""
+        found = self._nearest(example)
+        if len(found) < _NEIGHBOURS:
+            further = (other for each in found for other in self._nearest(each) if other != example)
+            found = list(dict.fromkeys([*found, *further]))
+        return found[:_NEIGHBOURS]
+
+    def _nearest(self, example: int) -> list[int]:
+        """By its source; or by its target, if no other source shares a word."""
         for corpus in self._corpus, self._corpus.reversed():
-            found = self.teachers(_closest(corpus, example))
+            query = Query(corpus.source, corpus.source.text(example))
+            found = self.teachers(find_neighbours(corpus, query).examples)
             if others := found[found != example][:_NEIGHBOURS].tolist():
                 return others  # type: ignore[no-any-return]
         return []
@@ -98,10 +108,6 @@ class Library:
 
 def library_of(knowledge: Knowledge) -> Library:
     return knowledge.derived(Library)
-
-
-def _closest(corpus: Corpus, example: int) -> Ints:
-    return find_neighbours(corpus, Query(corpus.source, corpus.source.text(example))).examples
 
 
 def _telling(pattern: Pattern) -> list[str]:

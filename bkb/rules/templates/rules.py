@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 
-from bkb.rules.rule import Rule
+import numpy as np
+
+from bkb.rules.rule import Rule, RuleKind
 from bkb.rules.segment import Segment
-from bkb.rules.table import RuleTable, concatenate, pack
+from bkb.rules.table import KINDS, RuleTable, concatenate, pack
 from bkb.rules.templates.analogies import analogies
 from bkb.rules.templates.compounds import joined_compounds, split_compounds
 from bkb.rules.templates.inflections import inflect
+from bkb.store.vocabulary import UNKNOWN
 
 
 def template_rules(segment: Segment) -> Iterator[Rule]:
@@ -17,6 +20,21 @@ def template_rules(segment: Segment) -> Iterator[Rule]:
 
 def with_word_forms(segment: Segment, table: RuleTable) -> RuleTable:
     """Rules of all kinds with their agreement, and the compounds and inflections of their words."""
+    table = _without_guesses(segment, table)
     if compounds := list(joined_compounds(segment, table)):
         table = concatenate([table, pack(compounds)])
     return inflect(segment, table)
+
+
+def _without_guesses(segment: Segment, table: RuleTable) -> RuleTable:
+    """A template for the whole of an unknown word replaces the guesses from its stem alone."""
+    rules = table.rules
+    is_of_unknown = (rules["end"] - rules["start"] == 1) & (rules["slot_count"] == 0)
+    is_of_unknown &= segment.query.words.take(rules["start"], mode="clip") == UNKNOWN
+    by_template = is_of_unknown & (rules["kind"] == KINDS.index(RuleKind.TEMPLATE))
+    if not by_template.any():
+        return table
+    is_guess = (rules["kind"] == KINDS.index(RuleKind.WORD)) & np.isin(
+        rules["start"], rules["start"][by_template]
+    )
+    return RuleTable(rules[~is_guess], table.symbols)
