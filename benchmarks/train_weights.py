@@ -2,7 +2,7 @@
 
     python benchmarks/train_weights.py SET... --cache build/training
 
-Half of the segments are translated while each one is confirmed, as in the editor.
+A third of the segments are translated while each one is confirmed, as in the editor.
 """
 
 import argparse
@@ -19,15 +19,18 @@ from bkb.translate.chrf import chrf, statistics
 from bkb.translate.decoder import Decoded
 from bkb.translate.translator import Translator
 
-LOYALTY = 0.3
+LOYALTY = 0.5
+# Published text shows too few changes of mind to teach that the newest choice wins.
+LEAST = {"recency": 0.6}
 
 
-def decoded_dev(folder: Path, options, weights) -> Iterator[tuple[Decoded, str]]:
-    knowledge, pairs = learned(folder, options.cache), read_pairs(folder, "dev")
-    translator, half = Translator(knowledge), options.segments // 2
+def decoded_dev(folder: Path, cache: Path, segments: int, weights) -> Iterator[tuple[Decoded, str]]:
+    knowledge, pairs = learned(folder, cache), read_pairs(folder, "dev")
+    translator, typed = Translator(knowledge), segments // 3
     translator.weights = weights
-    unconfirmed = pairs[half:][:: max(len(pairs) // half - 1, 1)][:half]
-    for document in (unconfirmed, confirming(knowledge, pairs[:half])):
+    others = pairs[typed:]
+    drafted = others[:: max(len(others) // (segments - typed), 1)][: segments - typed]
+    for document in (drafted, confirming(knowledge, pairs[:typed])):
         for source, target in document:
             evidence = translator.unprepared(source)
             if len(evidence.parts) == 1 and not evidence.matches:
@@ -40,9 +43,8 @@ def fit_confidence(signs: np.ndarray, quality: np.ndarray) -> np.ndarray:
     for _ in range(20):
         guess = 1 / (1 + np.exp(-signs @ coefficients))
         curvature = signs.T * (guess * (1 - guess)) @ signs + ridge
-        coefficients += np.linalg.solve(
-            curvature, signs.T @ (quality - guess) - ridge @ coefficients
-        )
+        slope = signs.T @ (quality - guess) - ridge @ coefficients
+        coefficients += np.linalg.solve(curvature, slope)
     return coefficients
 
 
@@ -55,34 +57,34 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="+", type=Path)
     parser.add_argument("--cache", type=Path, required=True)
-    parser.add_argument("--segments", type=int, default=200, help="of each set")
+    parser.add_argument("--segments", type=int, default=210, help="of each set")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     weights = anchor = features.weight_vector({})
+    least = np.array([LEAST.get(name, -np.inf) for name in features.NAMES], np.float32)
     trials: dict[tuple[str, int], Trial] = {}
     for _ in range(options.rounds):
         signs, quality, scores = [], [], {}
         for folder in options.sets:
             counts, own = [], {}
-            for index, (decoded, target) in enumerate(decoded_dev(folder, options, weights)):
+            found = decoded_dev(folder, options.cache, options.segments, weights)
+            for index, (decoded, target) in enumerate(found):
                 own[folder.name, index] = trial(decoded, target, trials.get((folder.name, index)))
-                best = decoded.best()
-                words = decoded.table.symbols["number"][best.symbols].tolist()
-                reference = decoded.segment.corpus.target.language.fold(target)
-                counts.append(
-                    statistics(["".join(map(decoded.segment.key_of, words))], reference)[0]
+                reference, draft = (
+                    decoded.segment.corpus.target.language.fold(target),
+                    decoded.safest(),
                 )
-                signs.append(confidence.signs(decoded, best))
+                counts.append(statistics([decoded.spelling(draft)], {reference: 1})[0])
+                signs.append(confidence.signs(decoded, draft))
             # Each set counts alike, however long its sentences are.
             mean = np.mean([each.importance for each in own.values()])
-            trials |= {
-                key: each._replace(importance=each.importance / mean) for key, each in own.items()
-            }
+            for key, each in own.items():
+                trials[key] = each._replace(importance=each.importance / mean)
             quality += chrf(np.array(counts)).tolist()
             scores[folder.name] = 100 * chrf(np.sum(counts, axis=0))
         shown = " ".join(f"{name} {score:.1f}" for name, score in scores.items())
         print(f"chrF, case aside: {np.mean(list(scores.values())):.2f} ({shown})", flush=True)
-        weights = fit(list(trials.values()), weights, anchor, LOYALTY)
+        weights = np.maximum(fit(list(trials.values()), weights, anchor, LOYALTY), least)
     save(features.MODEL, features.NAMES, weights)
     save(confidence.MODEL, confidence.SIGNS, fit_confidence(np.array(signs), np.array(quality)))
 

@@ -17,7 +17,7 @@ from bkb.learn.plan import Order, plan
 from bkb.learn.progress import OnProgress, Progress, Report, SourceReport, Stage
 from bkb.learn.reading import read_sources
 from bkb.store.decisions import changes_after
-from bkb.store.examples import ids_changed_by, planned_examples
+from bkb.store.examples import ids_changed_by, ids_in_file_of, planned_examples
 from bkb.store.generations import (
     UnusableIndexError,
     current_generation,
@@ -104,7 +104,7 @@ def _update_index(
         progress(Progress(Stage.LINKING, 0))
         index.link(lambda done: progress(Progress(Stage.LINKING, done)))
         publish(index)
-    if index.weights is None and _tune(index, progress):
+    if index.weights is None and _tune(record, index, progress):
         publish(index)
 
 
@@ -139,12 +139,13 @@ def _extend(
     return True
 
 
-def _tune(index: Index, progress: OnProgress) -> bool:
+def _tune(record: Record, index: Index, progress: OnProgress) -> bool:
     """Say whether the bank is large enough to have weights of its own."""
-    from bkb.learn.tuning import tune
+    from bkb.learn.tuning import LARGEST_DOCUMENT, tune
 
     knowledge = index.knowledge(index.corpus)
-    index.weights = tune(knowledge, lambda done: progress(Progress(Stage.TUNING, done)))
+    file_of = partial(ids_in_file_of, record, most=LARGEST_DOCUMENT)
+    index.weights = tune(knowledge, lambda done: progress(Progress(Stage.TUNING, done)), file_of)
     return bool(index.weights)
 
 

@@ -46,7 +46,9 @@ def evaluate(
     examples: Sequence[Example], languages: LanguagePair, segments: int, progress: OnProgress
 ) -> Evaluation:
     """Type up to so many segments. Each is confirmed before the next, as in the editor."""
-    held_out = _last_documents([each for each in examples if each.standing != Standing.TERM], segments)
+    held_out = _last_documents(
+        [each for each in examples if each.standing != Standing.TERM], segments
+    )
     ids, typed = {each.id for each in held_out}, held_out[:segments]
     progress(Progress(Stage.LINKING))
     knowledge = learned([each.entry() for each in examples if each.id not in ids], languages)
@@ -58,9 +60,11 @@ def evaluate(
         match = _best_match(knowledge.corpus, example.source)
         edits = min(1 + Levenshtein.distance(match, target), len(target))
         keys.append((_keys_to_type(target, evidence), edits))
-        counts.append(statistics([next(evidence.suggestions()).text, match], target))
+        counts.append(statistics([next(evidence.suggestions()).text, match], {target: 1}))
         teach(knowledge, example.entry())
-    scores = map(Score, np.sum(keys, axis=0).tolist(), (100 * chrf(np.sum(counts, axis=0))).tolist())
+    scores = map(
+        Score, np.sum(keys, axis=0).tolist(), (100 * chrf(np.sum(counts, axis=0))).tolist()
+    )
     return Evaluation(len(typed), sum(len(each.target) for each in typed), *scores)
 
 
@@ -69,7 +73,9 @@ def learned(entries: Sequence[Entry], languages: LanguagePair) -> Knowledge:
     corpus = Corpus(languages)
     corpus.extend(entries)
     glossary = [(each.source, each.target) for each in entries if each.standing is Standing.TERM]
-    links, model = link_corpus(corpus.source.sentences(), corpus.target.sentences(), languages, glossary)
+    links, model = link_corpus(
+        corpus.source.sentences(), corpus.target.sentences(), languages, glossary
+    )
     corpus.set_links(links)
     corpus.ngrams()
     return Knowledge(corpus, model)

@@ -46,6 +46,7 @@ class Index:
         self.weights: dict[str, float] | None = (
             json_from_array(saved["weights"]) if "weights" in saved else None
         )
+        self._models = under("fitted", saved)
         self._columns = Columns(_COLUMNS, under("index", saved))
         self._record = record
 
@@ -70,7 +71,8 @@ class Index:
 
     def knowledge(self, corpus: Corpus) -> Knowledge:
         corrections = partial(structure_of, self._record)
-        return Knowledge(corpus, self.link_model, self._record.folder, corrections)
+        models = {} if corpus.view.is_reversed else self._models
+        return Knowledge(corpus, self.link_model, self._record.folder, corrections, models)
 
     def catch_up(self) -> bool:
         """Replay the decisions not yet seen, and say whether there were any."""
@@ -101,12 +103,14 @@ class Index:
                 links = _with_links(links, number, corrected)
         self.corpus.set_links(links)
         self.corpus.ngrams()
+        self._models.clear()
         self.trained, self.unlinked = len(self.corpus), 0
 
     def arrays(self) -> dict[str, Array]:
         return {
             **nested("corpus", self.corpus.arrays()),
             **nested("model", self.link_model.arrays()),
+            **nested("fitted", self._models),
             **nested("index", self._columns.arrays()),
             "linked": np.array([self.trained, self.unlinked]),
             "weights": json_to_array(self.weights),

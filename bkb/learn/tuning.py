@@ -4,7 +4,7 @@ The weights move towards the highest expected chrF over derivations drawn from t
 risk training, Smith and Eisner 2006), and are held near the defaults where the evidence is thin.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -18,10 +18,12 @@ from bkb.translate.chrf import chrf, statistics
 from bkb.translate.decoder import Decoded
 from bkb.translate.features import NAMES
 from bkb.translate.translator import Translator
+from bkb.translate.word_order import word_order
 
 SMALLEST_BANK = 2000  # pairs; a smaller one is served better by the defaults
 
-_DOCUMENTS, _DOCUMENT_SIZE, _TAKEN = 10, 200, 24
+_DOCUMENTS, _TAKEN = 12, 24  # and segments of each
+_NEIGHBOURS, LARGEST_DOCUMENT = 200, 2000  # pairs
 _ROUNDS = 2
 _LONGEST = 40  # tokens
 _DRAWS = ((40, 0.7), (40, 1.6))  # how many derivations, at which temperature
@@ -38,33 +40,43 @@ class Trial(NamedTuple):
     importance: float
 
 
-def tune(knowledge: Knowledge, progress: Callable[[float], None]) -> dict[str, float]:
-    """Weights for `Translator`. The work is the same for any bank that is large enough."""
+def tune(
+    knowledge: Knowledge,
+    progress: Callable[[float], None],
+    file_of: Callable[[int], Collection[int]] = lambda _: (),
+) -> dict[str, float]:
+    """What `Translator` is to add to its default weights. The work is the same for any bank.
+
+    `file_of` gives the ids of the examples that come from the same file as one.
+    """
     corpus = knowledge.corpus
     if len(corpus) < SMALLEST_BANK:
         return {}
-    starts = np.linspace(0, len(corpus) - _DOCUMENT_SIZE, _DOCUMENTS, dtype=int).tolist()
+    middles = np.linspace(_NEIGHBOURS, len(corpus) - _NEIGHBOURS, _DOCUMENTS, dtype=int).tolist()
+    documents = [_document(corpus, middle, file_of) for middle in middles]
+    with _hidden(corpus, [each for document in documents for each in _tried(document)]):
+        # Otherwise these would know the very segments that are tried.
+        agreement_of(knowledge)
+        knowledge.fitted(word_order)
     translator, trials = Translator(knowledge), dict[int, Trial]()
     defaults = translator.weights
-    with _hidden(corpus, [each for start in starts for each in _tried(start)]):
-        agreement_of(knowledge)  # or it would know the endings of the segments to be tried
-    for done, start in enumerate(starts * _ROUNDS, 1):
-        with _hidden(corpus, range(start, start + _DOCUMENT_SIZE)) as document:
-            for example, decoded in _decoded(translator, set(document) & set(_tried(start))):
+    for done, document in enumerate(documents * _ROUNDS, 1):
+        with _hidden(corpus, document) as hidden:
+            for example, decoded in _decoded(translator, set(hidden) & set(_tried(document))):
                 trials[example] = trial(decoded, corpus.target.text(example), trials.get(example))
-        if done % len(starts) == 0 and trials:
+        if done % len(documents) == 0 and trials:
             translator.weights = fit(list(trials.values()), translator.weights, defaults)
-        progress(done / (len(starts) * _ROUNDS))
-    return dict(zip(NAMES, translator.weights.tolist(), strict=True))
+        progress(done / (len(documents) * _ROUNDS))
+    return dict(zip(NAMES, (translator.weights - defaults).tolist(), strict=True))
 
 
 def trial(decoded: Decoded, reference: str, earlier: Trial | None = None) -> Trial:
     """Draw derivations and score them, case aside. They join those of an earlier round."""
-    segment, numbers = decoded.segment, decoded.table.symbols["number"]
+    segment = decoded.segment
     drawn = [decoded.best(), *(each for draw in _DRAWS for each in decoded.sample(*draw))]
     distinct = {each.values.tobytes(): each for each in drawn}.values()
-    texts = ["".join(map(segment.key_of, numbers[each.symbols].tolist())) for each in distinct]
-    quality = chrf(statistics(texts, segment.corpus.target.language.fold(reference)))
+    texts = [decoded.spelling(each) for each in distinct]
+    quality = chrf(statistics(texts, {segment.corpus.target.language.fold(reference): 1}))
     values = np.array([each.values for each in distinct])
     if earlier:
         values, quality = np.vstack([earlier.values, values]), np.hstack([earlier.quality, quality])
@@ -110,9 +122,17 @@ def _hidden(corpus: Corpus, examples: Iterable[int]) -> Iterator[list[int]]:
             corpus.reveal(example)
 
 
-def _tried(start: int) -> range:
-    """Examples from the middle of a document."""
-    middle = range(start + _DOCUMENT_SIZE // 4, start + 3 * _DOCUMENT_SIZE // 4)
+def _document(corpus: Corpus, example: int, file_of: Callable[[int], Collection[int]]) -> list[int]:
+    """The example's file; or its neighbours, if that file is a whole memory."""
+    ids = file_of(int(corpus.ids[example]))
+    if _TAKEN <= len(ids) <= min(LARGEST_DOCUMENT, len(corpus) // _DOCUMENTS):
+        return list(np.flatnonzero(np.isin(corpus.ids, list(ids))).tolist())
+    return list(range(example - _NEIGHBOURS // 2, example + _NEIGHBOURS // 2))
+
+
+def _tried(document: list[int]) -> list[int]:
+    """Examples from its middle, which have the least in common with those around it."""
+    middle = document[len(document) // 4 : 3 * len(document) // 4]
     return middle[:: len(middle) // _TAKEN + 1]
 
 

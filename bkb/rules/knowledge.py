@@ -23,7 +23,9 @@ class Knowledge:
     folder: Path | None = None  # for what is mined outside a build
     # What the translator made of a source and its target, in the bank's own direction.
     structure_of: Callable[[str, str], Structure | None] = lambda _source, _target: None
+    models: dict[str, Floats] = field(default_factory=dict)  # see `fitted`
     _derived: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False)
+    _sizes: dict[Callable[..., Any], int] = field(default_factory=dict, init=False)
 
     def derived(self, make: Callable[["Knowledge"], Derived]) -> Derived:
         """What `make` gives, made once. It must allow for examples being added and hidden."""
@@ -40,13 +42,24 @@ class Knowledge:
 
     def habit(self, read: Callable[[Corpus], Derived]) -> Derived:
         """What `read` finds in the corpus at large. It is read again as the corpus grows."""
-        size, found = self._derived.get(read, (-1, None))
-        if len(self.corpus) > size * _GROWTH:
-            size, found = self._derived[read] = len(self.corpus), read(self.corpus)
-        return cast(Derived, found)
+        if self._has_outgrown(read) or read not in self._derived:
+            self._derived[read] = read(self.corpus)
+        return cast(Derived, self._derived[read])
+
+    def fitted(self, fit: Callable[["Knowledge"], Floats]) -> Floats:
+        """A model that takes a while to fit. A build saves `models`, so that it is there at once."""
+        if self._has_outgrown(fit) or fit.__name__ not in self.models:
+            self.models[fit.__name__] = fit(self)
+        return self.models[fit.__name__]
 
     def link_scores(self, source: Sequence[Token], target: Sequence[Token]) -> Floats:
         """How likely each source token is to translate each target token."""
         if self.corpus.view.is_reversed:
             return self.link_model.scores(target, source).T.copy()
         return self.link_model.scores(source, target)
+
+    def _has_outgrown(self, made: Callable[..., Any]) -> bool:
+        size = len(self.corpus)
+        if has_grown := size > self._sizes.setdefault(made, size) * _GROWTH:
+            self._sizes[made] = size
+        return has_grown

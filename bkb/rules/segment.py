@@ -114,3 +114,9 @@ class Segment:
 def stand_in(number: int) -> int:
     """The vocabulary's word for a target word, literal or not."""
     return number % _STAND_INS if number >= FIRST_LITERAL else number
+
+
+@inner
+def literal_index(number: int) -> int:
+    """A literal's place in `Segment.literals`."""
+    return (number - FIRST_LITERAL) // _STAND_INS

@@ -46,6 +46,14 @@ class Table:
         self.rows = resized
 
 
+def ngrams_in(text: Ints) -> Ints:
+    """A table of the n-grams in sentences that have a boundary at both ends."""
+    table = Table.empty(NGRAM_WIDTH)
+    table.reserve(ORDER * len(text))
+    count_ngrams(table.rows, text, 1)
+    return table.rows
+
+
 @inner
 def extended(key: int, word: int) -> int:
     """A phrase's key after one more word. N-grams are keyed from their last word backwards."""

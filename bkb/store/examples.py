@@ -101,6 +101,18 @@ def ids_changed_by(record: Record, readings: Collection[int]) -> set[int]:
         return {pair for (pair,) in sql.execute(_CHANGED, {"readings": json.dumps(list(readings))})}
 
 
+def ids_in_file_of(record: Record, example_id: int, most: int) -> list[int]:
+    """The pairs of a file that has this pair, or none if they are more than `most`."""
+    query = f"""
+        SELECT pair FROM occurrences WHERE +reading = (
+            SELECT max(reading) FROM occurrences WHERE pair = ? AND reading IN ({_PUBLISHED})
+        ) LIMIT ?
+    """
+    with record.reading() as sql:
+        ids = [pair for (pair,) in sql.execute(query, [example_id, most + 1])]
+    return ids if len(ids) <= most else []
+
+
 def key_of(*texts: str) -> int:
     """A hash that fits an SQLite integer."""
     return xxh3_64_intdigest("\0".join(texts).encode()) >> 1

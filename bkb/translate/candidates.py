@@ -22,7 +22,7 @@ from bkb.translate.paths import Group
 from bkb.translate.progress import Progress
 from bkb.translate.shortlist import MEASURES, Classed, measure, most_promising
 from bkb.translate.votes import Attention, Poll, poll
-from bkb.translate.word_classes import WordClasses
+from bkb.translate.word_classes import target_classes
 
 _NO_WORDS = np.zeros(0, np.int32)
 _ANYWHERE = 0.25  # how due a token is for being untranslated, wherever it stands
@@ -85,7 +85,7 @@ class Pool:
     """The words that one segment's candidates are drawn from."""
 
     def __init__(self, segment: Segment, clues: Clues) -> None:
-        self.classes = segment.knowledge.habit(WordClasses)
+        self.classes = segment.knowledge.habit(target_classes)
         self._segment, self._clues, self._view = segment, clues, segment.corpus.view
         self._completions = segment.knowledge.derived(_completions)
         self._described: dict[tuple[int, str], tuple[float, ...]] = {}

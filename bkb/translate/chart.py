@@ -14,7 +14,14 @@ from bkb.rules.rule import MAX_SLOTS, NOWHERE
 from bkb.rules.table import FIRST_SLOT, Orientation, RuleTable
 from bkb.translate.applications import Limits, may_swap
 from bkb.translate.features import Joint
-from bkb.translate.language_model import HISTORY, NO_WORD, LanguageModel, log_probabilities, shift
+from bkb.translate.language_model import (
+    FLUENCIES,
+    HISTORY,
+    NO_WORD,
+    LanguageModel,
+    log_probabilities,
+    shift,
+)
 
 LONGEST_JOIN = 18
 POPS = 20  # hypotheses taken in each cell
@@ -38,7 +45,9 @@ HYPOTHESIS = np.dtype(
         ("right", np.int32, HISTORY),
         ("first", np.int32),  # the applications whose words start and end its target
         ("last", np.int32),
-        ("guess", np.float32, 2),  # the fluency of `left`, until its history is known
+        ("first_token", np.int32),  # the rows of `Grammar.order` that start and end its target
+        ("last_token", np.int32),
+        ("guess", np.float32, FLUENCIES),  # the fluency of `left`, until its history is known
         ("values", np.float32, len(Joint)),  # of this step alone
     ]
 )
@@ -52,6 +61,7 @@ class Grammar(NamedTuple):
     limits: Limits
     weights: Floats
     model: LanguageModel
+    order: Floats  # see `order_scores`
 
 
 class Chart(NamedTuple):
@@ -212,7 +222,8 @@ def _enqueue(grammar: Grammar, chart: Chart) -> None:
     index = grammar.applications[new["application"]]["rule"]
     rule, score = grammar.table.rules[index], grammar.scores[index]
     new["length"] = 0
-    new["first"] = new["last"] = NOWHERE
+    new["first"] = new["last"] = new["first_token"] = new["last_token"] = NOWHERE
+    kind_of_move = Joint.ORDER_WITHIN.value
     new["left"][:], new["right"][:] = NO_WORD, NO_WORD
     new["guess"][:], new["values"][:] = 0, 0
     for position in range(rule["first"], rule["last"]):
@@ -221,10 +232,15 @@ def _enqueue(grammar: Grammar, chart: Chart) -> None:
             _append_word(grammar.model, new, number)
             new["first"] = new["application"] if new["first"] == NOWHERE else new["first"]
             new["last"] = new["application"]
+            token = _token(grammar, new["application"], grammar.table.symbols[position]["source"])
+            _move(grammar.order, new, kind_of_move, token, token)
+            kind_of_move = kind_of_move if token == NOWHERE else Joint.ORDER_WITHIN.value
         else:
             child = chart.hypotheses[chart.ranked[new["children"][FIRST_SLOT - number]]]
             score += child["score"]
             _append_child(grammar, new, child)
+            kind_of_move = Joint.ORDER_BETWEEN.value
+            _move(grammar.order, new, kind_of_move, child["first_token"], child["last_token"])
     new["values"][Joint.INVERSIONS.value] = new["application"] == INVERTED
     for joint in range(len(new["values"])):
         score += grammar.weights[joint] * new["values"][joint]
@@ -233,14 +249,33 @@ def _enqueue(grammar: Grammar, chart: Chart) -> None:
 
 
 @inner
+def _token(grammar: Grammar, application: int, source: int) -> int:
+    if application < BUILT_IN:
+        return 0 if application == OPENING else len(grammar.order) - 1
+    return NOWHERE if source < 0 else source + 1
+
+
+@inner
+def _move(order: Floats, new: np.void, joint: int, first: int, last: int) -> None:
+    """Go on to words that translate the source from one token to another."""
+    if first == NOWHERE:
+        return
+    if new["last_token"] == NOWHERE:
+        new["first_token"] = first
+    elif new["last_token"] != first:
+        new["values"][joint] += order[new["last_token"], first]
+        new["values"][Joint.MOVES.value] += 1
+    new["last_token"] = last
+
+
+@inner
 def _append_word(model: LanguageModel, new: np.void, word: int) -> None:
-    in_bank, nearby = log_probabilities(model, new["right"], word)
-    new["values"][Joint.FLUENCY.value] += in_bank
-    new["values"][Joint.NEARBY_FLUENCY.value] += nearby
+    entry = log_probabilities(model, new["right"], word)
+    for fluency in range(FLUENCIES):
+        new["values"][fluency] += model.memo[entry, fluency]
+        new["guess"][fluency] += model.memo[entry, fluency] * (new["length"] < HISTORY)
     if new["length"] < HISTORY:
         new["left"][new["length"]] = word
-        new["guess"][0] += in_bank
-        new["guess"][1] += nearby
     shift(new["right"], word)
     new["length"] += 1
 
@@ -250,8 +285,8 @@ def _append_child(grammar: Grammar, new: np.void, child: np.void) -> None:
     if not child["length"]:
         return
     if new["length"]:
-        new["values"][Joint.FLUENCY.value] -= child["guess"][0]
-        new["values"][Joint.NEARBY_FLUENCY.value] -= child["guess"][1]
+        for fluency in range(FLUENCIES):
+            new["values"][fluency] -= child["guess"][fluency]
         for index in range(min(child["length"], HISTORY)):
             _append_word(grammar.model, new, child["left"][index])
         new["length"] += max(child["length"] - HISTORY, 0)
@@ -259,7 +294,8 @@ def _append_child(grammar: Grammar, new: np.void, child: np.void) -> None:
             _orient(grammar, new, child["first"])
     else:
         new["length"], new["first"] = child["length"], child["first"]
-        new["guess"][0], new["guess"][1] = child["guess"][0], child["guess"][1]
+        for fluency in range(FLUENCIES):
+            new["guess"][fluency] = child["guess"][fluency]
         for index in range(HISTORY):
             new["left"][index] = child["left"][index]
     if child["length"] > HISTORY or new["length"] == child["length"]:

@@ -1,5 +1,6 @@
 """From a segment's rules to its derivations: the best one, and others drawn from the chart."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +12,15 @@ from bkb.rules.table import FIRST_SLOT, Orientation, RuleTable, concatenate, pac
 from bkb.store.vocabulary import BOUNDARY
 from bkb.translate.applications import APPLICATION, applications, limits_of
 from bkb.translate.chart import BUILT_IN, CLOSING, OPENING, Chart, Grammar, search
+from bkb.translate.chrf import chrf, statistics
 from bkb.translate.features import NAMES, Joint, rule_values
 from bkb.translate.language_model import language_model
+from bkb.translate.word_order import order_scores
 
 _ORIENTATION_PRIOR = np.array([0.7, 0.1, 0.1, 0.1], np.float32)
 _ORIENTATION_SMOOTHING = 2.0
 _SEED = 1
+_VOTERS, _VOTERS_TEMPERATURE = 32, 1.0
 
 _JOINED = Slot(0, 1), Slot(1, 2)
 _BUILT_IN_RULES = pack(
@@ -45,6 +49,19 @@ class Decoded:
     def best(self) -> Derivation:
         return self.sample(1, temperature=0)[0]
 
+    def safest(self) -> Derivation:
+        """The one that is most like all that the chart finds likely (minimum Bayes risk)."""
+        drawn = [self.best(), *self.sample(_VOTERS, _VOTERS_TEMPERATURE)]
+        spellings = [self.spelling(each) for each in drawn]
+        shares = {text: count / len(drawn) for text, count in Counter(spellings).items()}
+        safest = list(shares)[chrf(statistics(list(shares), shares)).argmax()]
+        return drawn[spellings.index(safest)]
+
+    def spelling(self, derivation: Derivation) -> str:
+        """Its words, folded and without gaps."""
+        numbers = self.table.symbols["number"][derivation.symbols].tolist()
+        return "".join(map(self.segment.key_of, numbers))
+
     def sample(self, count: int, temperature: float) -> list[Derivation]:
         """Derivations drawn by their scores, always the same ones. Some may be equal."""
         values = np.zeros((count, len(NAMES)), np.float32)
@@ -71,7 +88,8 @@ def _grammar(segment: Segment, table: RuleTable, scores: Floats, weights: Floats
     cells = found["start"] * (length + 1) + found["end"]
     by_span = BUILT_IN + np.searchsorted(cells, np.arange((length + 1) ** 2 + 1)).astype(np.int32)
     applied = np.concatenate([own, found])
-    return Grammar(table, scores, applied, by_span, limits, weights, language_model(segment))
+    model = language_model(segment, table.symbols["number"])
+    return Grammar(table, scores, applied, by_span, limits, weights, model, order_scores(segment))
 
 
 def _log_shares(counts: Floats) -> Floats:

@@ -19,7 +19,7 @@ _TOO_ALIKE = 92  # percent of characters in common
 
 def drafts(decoded: Decoded) -> Iterator[Suggestion]:
     """The best draft, and then others that differ from all before them by more than a trifle."""
-    best = decoded.best()
+    best = decoded.safest()
     found = [_written(decoded, best)]
     yield found[0]
     others = decoded.sample(_SAMPLES, _TEMPERATURE)

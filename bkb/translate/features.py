@@ -23,10 +23,14 @@ class Joint(IntEnum):
 
     FLUENCY = 0
     NEARBY_FLUENCY = 1
-    ENTERING = 2
-    LEAVING = 3
-    DISTANCE = 4
-    INVERSIONS = 5
+    CLASS_FLUENCY = 2
+    ENTERING = 3
+    LEAVING = 4
+    DISTANCE = 5
+    INVERSIONS = 6
+    ORDER_BETWEEN = 7
+    ORDER_WITHIN = 8
+    MOVES = 9  # from one source token to another, which the last two are sums over
 
 
 class Measured(IntEnum):
@@ -53,10 +57,10 @@ MODEL = files(__package__) / "weights.json"
 _LEAST_LEXICAL = 1e-4
 
 
-def weight_vector(weights: Mapping[str, float]) -> Floats:
-    """Weights in the order of NAMES. Those that are not given take their defaults."""
-    known = {**default_weights(), **weights}
-    return np.array([known.get(name, 0) for name in NAMES], np.float32)
+def weight_vector(offsets: Mapping[str, float]) -> Floats:
+    """The default weights in the order of NAMES, with some offsets added."""
+    defaults = default_weights()
+    return np.array([defaults.get(name, 0) + offsets.get(name, 0) for name in NAMES], np.float32)
 
 
 def weights_for(segment: Segment, weights: Floats) -> Floats:

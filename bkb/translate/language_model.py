@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bkb.kernels import Array, Floats, Ints, inner
-from bkb.rules.segment import Segment, stand_in
+from bkb.rules.segment import FIRST_LITERAL, Segment, literal_index, stand_in
 from bkb.search.neighbours import latest_confirmed
 from bkb.store.corpus import Corpus
 from bkb.store.counts import (
@@ -14,18 +14,18 @@ from bkb.store.counts import (
     DISCOUNT_UNIT,
     EMPTY_PHRASE,
     FOLLOWERS,
-    NGRAM_WIDTH,
     ORDER,
     RESERVED,
-    Table,
-    count_ngrams,
     discount,
     extended,
+    ngrams_in,
     row_of,
 )
 from bkb.store.vocabulary import BOUNDARY
+from bkb.translate.word_classes import target_classes
 
 HISTORY = ORDER - 1
+FLUENCIES = 3
 NO_WORD = -1  # fills a history that is not known that far back
 
 _UNSEEN = 1e-5  # the chance of any one word, before counting
@@ -37,19 +37,33 @@ _MEMO_SIZE = 1 << 15
 class LanguageModel(NamedTuple):
     bank: Ints
     nearby: Ints
+    by_class: Ints
+    classes: Ints  # by word
+    literal_classes: Ints
+    scratch: Ints  # room for a history
     memo_keys: Array
     memo: Floats
 
 
-def language_model(segment: Segment) -> LanguageModel:
+def language_model(segment: Segment, words: Ints) -> LanguageModel:
+    """For some target words. Negative ones are passed over."""
     corpus = segment.corpus
     examples = np.union1d(segment.neighbours.examples, latest_confirmed(corpus, _LATEST))
     temporary = [
         [*(stand_in(word.number) for word in example.words), BOUNDARY]
         for example in segment.temporary_examples
     ]
-    memo = np.zeros(_MEMO_SIZE, np.int64), np.empty((_MEMO_SIZE, 2), np.float32)
-    return LanguageModel(corpus.ngrams(), ngrams_of(corpus, examples, temporary), *memo)
+    classes = segment.knowledge.habit(target_classes)
+    return LanguageModel(
+        corpus.ngrams(),
+        ngrams_of(corpus, examples, temporary),
+        classes.ngrams,
+        classes.by_word(words[(words >= 0) & (words < FIRST_LITERAL)]),
+        np.array([classes.of(segment.key_of(each)) for each in segment.literals], np.int32),
+        np.empty(HISTORY, np.int32),
+        np.zeros(_MEMO_SIZE, np.int64),
+        np.empty((_MEMO_SIZE, FLUENCIES), np.float32),
+    )
 
 
 def ngrams_of(corpus: Corpus, examples: Ints, others: Sequence[list[int]] = ()) -> Ints:
@@ -60,14 +74,6 @@ def ngrams_of(corpus: Corpus, examples: Ints, others: Sequence[list[int]] = ()) 
     return ngrams_in(np.concatenate([[BOUNDARY], *texts, *others], dtype=np.int32))
 
 
-def ngrams_in(text: Ints) -> Ints:
-    """A table of the n-grams in sentences that have a boundary at both ends."""
-    table = Table.empty(NGRAM_WIDTH)
-    table.reserve(ORDER * len(text))
-    count_ngrams(table.rows, text, 1)
-    return table.rows
-
-
 @inner
 def shift(history: Ints, word: int) -> None:
     for index in range(HISTORY - 1):
@@ -76,8 +82,8 @@ def shift(history: Ints, word: int) -> None:
 
 
 @inner
-def log_probabilities(model: LanguageModel, history: Ints, word: int) -> tuple[float, float]:
-    """By the bank alone, and mixed with the nearby examples. The history's last word is last."""
+def log_probabilities(model: LanguageModel, history: Ints, word: int) -> int:
+    """The row of `memo` that has them: by the bank, mixed with nearby examples, and by class."""
     key = extended(EMPTY_PHRASE, word)
     for back in range(HISTORY):
         key = extended(key, history[back])
@@ -85,10 +91,21 @@ def log_probabilities(model: LanguageModel, history: Ints, word: int) -> tuple[f
     if model.memo_keys[entry] != key:
         in_bank = probability(model.bank, history, word)[0]
         nearby = probability(model.nearby, history, word)[0]
+        for back in range(HISTORY):
+            model.scratch[back] = _class_of(model, history[back])
+        by_class = probability(model.by_class, model.scratch, _class_of(model, word))[0]
         model.memo_keys[entry] = key
         model.memo[entry, 0] = np.log(in_bank)
         model.memo[entry, 1] = np.log((1 - _NEARBY_SHARE) * in_bank + _NEARBY_SHARE * nearby)
-    return model.memo[entry, 0], model.memo[entry, 1]
+        model.memo[entry, 2] = np.log(by_class)
+    return entry
+
+
+@inner
+def _class_of(model: LanguageModel, word: int) -> int:
+    if word >= FIRST_LITERAL:
+        return int(model.literal_classes[literal_index(word)])
+    return NO_WORD if word == NO_WORD else int(model.classes[word])
 
 
 @inner
