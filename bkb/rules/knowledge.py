@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from bkb.align.words import LinkModel
-from bkb.kernels import Floats
+from bkb.kernels import Array, Floats
 from bkb.store.corpus import Corpus
 from bkb.store.decisions import Structure
 from bkb.text.tokens import Token
@@ -23,7 +23,7 @@ class Knowledge:
     folder: Path | None = None  # for what is mined outside a build
     # What the translator made of a source and its target, in the bank's own direction.
     structure_of: Callable[[str, str], Structure | None] = lambda _source, _target: None
-    models: dict[str, Floats] = field(default_factory=dict)  # see `fitted`
+    models: dict[str, Array] = field(default_factory=dict)  # see `fitted`
     _derived: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False)
     _sizes: dict[Callable[..., Any], int] = field(default_factory=dict, init=False)
 

@@ -5,7 +5,10 @@ from itertools import product
 import pytest
 
 from bkb.bank import Order, RuleKind
+from bkb.rules.knowledge import Knowledge
+from bkb.rules.templates.endings import endings_of
 from bkb.text.languages import parse_pair
+from bkb.translate.translator import Translator
 from tests.bank.helpers import own_bank, tmx, write
 from tests.cli.helpers import bkb
 
@@ -97,7 +100,7 @@ def test_a_confirmed_pair_teaches_at_once_and_a_forgotten_one_no_more(tmp_path):
         bank.confirm(*PLAIN[2])
         assert draft(bank, "we are walking").text == "yürüyoruz"
         assert "yürüyoruz" in [each.text for each in bank.alternatives("we are walking", "")]
-        bank.forget(bank.match(PLAIN[2][0])[0].example)
+        bank.forget(bank.match(PLAIN[2][0])[0].example.id)
         assert draft(bank, "we are walking").text != "yürüyoruz"
 
 
@@ -155,3 +158,13 @@ def test_the_command_lists_templates_with_a_phrase_of_either_language(tmp_path):
     nothing = bkb([*command, "swim"])
     assert (nothing.code, nothing.text) == (0, "")
     assert "no such template" in nothing.errors
+
+
+def test_saved_weights_serve_another_process_without_being_fitted_again(cases):
+    with cases.knowledge() as knowledge:
+        wanted = Translator(knowledge).translate("wait in the school")
+        saved = dict(knowledge.models)
+        opened = Knowledge(knowledge.corpus, knowledge.link_model, models=dict(saved))
+        endings_of(opened).target.stems.number("numbered in another order")
+        assert Translator(opened).translate("wait in the school") == wanted
+    assert opened.models["agreement.by_cue"] is saved["agreement.by_cue"]

@@ -1,120 +1,132 @@
-"""Which ending a translation takes, by the weights of templates such as `to the X` ~ `X-DAT`.
-
-Each cue has a weight for each affix, fitted to the bank's linked words by logistic regression.
-An ending scores the sum over its affixes, so `I X` and `won't X` together give `X-NEG-FUT-1SG`.
-"""
-
-from typing import NamedTuple
+"""Which ending a translation takes, by the weights of templates such as `to the X` ~ `X-DAT`."""
 
 import numpy as np
 
-from bkb.kernels import Array, Bytes, Floats, Ints, inner, kernel
+from bkb.kernels import Array, Bytes, Floats, Ints
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.segment import Segment
-from bkb.rules.templates.cues import MOST_CUES, ROWS, Role, Text, context_cues, stem_cues
-from bkb.rules.templates.endings import ENDING, Numbered, endings_of
+from bkb.rules.templates.cues import Role, Text
+from bkb.rules.templates.endings import ENDING, FINGERPRINT, endings_of, fingerprint
+from bkb.rules.templates.regression import Weights, blank_weights, fit, predict
+from bkb.store.columns import Arrays, json_from_array, json_to_array, nested, under
+from bkb.store.corpus import View
 from bkb.store.side import UNLINKED, Side
-from bkb.store.vocabulary import ABSENT, BOUNDARY, FIRST_WORD
+from bkb.store.vocabulary import BOUNDARY, FIRST_WORD
 from bkb.text.affixes import Affixes, Reading
 from bkb.text.english import DETERMINERS, WORDS_OF_GRAMMAR
 from bkb.text.tokens import Kind
 
+_SAVED_AS = "agreement"
 _MOST_TOKENS = 400_000  # of the source, read in training
 _MOST_ENDINGS = 160
-_OWN_WEIGHTS = 24  # the commonest endings have a weight as wholes, besides their affixes'
-_PASSES = 2
-_STEP = 0.3
-_CHANGE = 0.1  # of the bank's size, after which the weights are fitted again
+_LEAST_SHARE = 0.0002  # of the words read, for an ending to have weights
+_CHANGE = 0.2  # of the bank's size, after which the weights are fitted again
 
 _COMMON = 0.001  # of all tokens
 _RARE = 10  # times
 _SHORT = 4  # letters
 
 
-class Weights(NamedTuple):
-    by_cue: Floats  # a column for each affix
-    affixes: Ints  # of all endings in turn
-    owners: Ints  # the ending of each of those
-
-
 class Agreement:
-    """The weights for a bank as it was when this was made."""
+    """The weights for a bank. A build saves them, and they are fitted again as it changes."""
 
     def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
         self._source, self._target = endings_of(knowledge)
-        view = knowledge.corpus.view
-        self.size = int(np.count_nonzero(~view.hidden))
-        self._roles = _roles(knowledge.corpus.source)
-        chosen = np.zeros(len(view.hidden) + 1, bool)
-        chosen[: -1 : len(view.source.words) // _MOST_TOKENS + 1] = True
-        chosen[:-1] &= ~view.hidden
-        chosen[-1] = True  # for the last boundary
-        places = np.flatnonzero(chosen[view.source.owners])
-        words, last_links = view.source.words[places], view.source.high[places]
-        text = self._text(words, view.source.stem_of[words], self._source.parts(words)[:, ENDING])
-        tokens = np.flatnonzero((text.roles == Role.CONTENT) & (last_links != UNLINKED))
-        linked = view.target.starts[view.source.owners[places[tokens]]] + last_links[tokens]
-        is_word = view.target.kind_of[view.target.words[linked]] == Kind.WORD
-        parts = self._target.parts(view.target.words[linked[is_word]])
-        counts = np.bincount(parts[:, ENDING:].ravel())
-        self._numbers = np.argsort(-counts, kind="stable")[
-            : min(_MOST_ENDINGS, np.count_nonzero(counts))
-        ]
-        self.endings: list[Affixes] = [self._target.endings[number] for number in self._numbers]
-        self._weights = _blank_weights(self.endings)
-        if len(self.endings) > 1:
-            lessons = np.column_stack(
-                [tokens[is_word], parts[:, :ENDING], self.columns(parts[:, ENDING:])]
-            )
-            lessons = np.random.default_rng(0).permutation(
-                lessons[lessons[:, 3:].min(axis=1) < len(self.endings)]
-            )
-            _fit(self._weights, text, lessons.astype(np.int32), _PASSES, _STEP)
+        self._load(under(_SAVED_AS, knowledge.models) or _fitted(knowledge))
+
+    def catch_up(self) -> None:
+        size = _size(self._knowledge.corpus.view)
+        if abs(size - self._size) > _CHANGE * size:
+            self._load(_fitted(self._knowledge))
 
     def columns(self, endings: Ints) -> Ints:
         """Where `chances` has some endings. Those too rare for weights share a last, empty one."""
-        columns = np.full(len(self._target.endings), len(self.endings), np.int32)
-        columns[self._numbers] = range(len(self.endings))
-        return columns[endings]
+        return _columns(self._numbers, len(self._target.endings))[endings]
 
     def text(self, segment: Segment) -> Text:
         """A segment between its boundaries."""
-        source, query = self._source, segment.query
-        endings = [
-            source.endings.number(source.reading(token.key).affixes) for token in query.tokens
-        ]
-        columns = query.words, query.stems, endings
-        return self._text(
-            *(np.array([BOUNDARY, *column, BOUNDARY], np.int32) for column in columns)
-        )
+        query = segment.query
+        endings = [fingerprint(*self._source.reading(token.key).affixes) for token in query.tokens]
+        columns = query.words.tolist(), query.stems.tolist(), endings
+        words, stems, shapes = (np.array([BOUNDARY, *each, BOUNDARY], np.int32) for each in columns)
+        return _text(words, stems, shapes, self._roles)
 
     def chances(self, text: Text, questions: Ints) -> Floats:
-        """A row of `endings`' chances for each row (place in the text, stem, whether a verb)."""
+        """A row of `endings`' chances for each row of a place in the text and `stem_cues`."""
         chances = np.zeros((len(questions), len(self.endings) + 1), np.float32)
-        _predict(self._weights, text, questions, chances)
+        predict(self._weights, text, questions, chances)
         return chances
 
     def chance(self, text: Text, token: int, reading: Reading) -> float:
         """Of a token's translation having this ending, given its stem."""
-        if reading.affixes not in self.endings:
+        if len(self.endings) < 2 or reading.affixes not in self.endings:
             return 0.0
-        question = np.array([[token + 1, *self._target.stem_parts(reading.stem)]], np.int32)
+        question = np.array([[token + 1, *self._target.stem_cues(reading.stem)]], np.int32)
         return float(self.chances(text, question)[0, self.endings.index(reading.affixes)])
 
-    def _text(self, words: Ints, stems: Ints, endings: Ints) -> Text:
-        roles = self._roles.take(words, mode="clip")
-        return Text(words, stems, np.where(roles == Role.CONTENT, ABSENT - endings, words), roles)
+    def _load(self, arrays: Arrays) -> None:
+        self._knowledge.models.update(nested(_SAVED_AS, arrays))
+        self._weights = Weights(*(arrays[name] for name in Weights._fields))
+        self._roles, self._size = arrays["roles"], int(arrays["size"][0])
+        self.endings: list[Affixes] = list(map(tuple, json_from_array(arrays["endings"])))
+        self._numbers = np.array(list(map(self._target.endings.number, self.endings)), np.int64)
 
 
 def agreement_of(knowledge: Knowledge) -> Agreement:
-    held, size = knowledge.derived(_holder), np.count_nonzero(~knowledge.corpus.view.hidden)
-    if abs(size - held[0].size) > _CHANGE * size:
-        held[0] = Agreement(knowledge)
-    return held[0]
+    agreement = knowledge.derived(Agreement)
+    agreement.catch_up()
+    return agreement
 
 
-def _holder(knowledge: Knowledge) -> list[Agreement]:
-    return [Agreement(knowledge)]
+def _fitted(knowledge: Knowledge) -> Arrays:
+    view, roles = knowledge.corpus.view, _roles(knowledge.corpus.source)
+    source, target = endings_of(knowledge)
+    places = _sample(view)
+    words, last_links = view.source.words[places], view.source.high[places]
+    own = source.parts(words)[:, ENDING]
+    shapes = np.array([fingerprint(*each) for each in source.endings], np.int32)[own]
+    text = _text(words, view.source.stem_of[words], shapes, roles)
+    tokens = np.flatnonzero((text.roles == Role.CONTENT) & (last_links != UNLINKED))
+    linked = view.target.starts[view.source.owners[places[tokens]]] + last_links[tokens]
+    is_word = view.target.kind_of[view.target.words[linked]] == Kind.WORD
+    parts = target.parts(view.target.words[linked[is_word]])
+    counts = np.bincount(parts[:, ENDING:].ravel())
+    numbers = np.flatnonzero(counts > _LEAST_SHARE * len(parts)).tolist()
+    numbers = sorted(numbers, key=lambda each: (-counts[each], target.endings[each]))[
+        :_MOST_ENDINGS
+    ]
+    endings = [target.endings[number] for number in numbers]
+    weights = blank_weights(endings if len(endings) > 1 else [])
+    if len(endings) > 1:
+        answers = _columns(np.array(numbers), len(counts))[parts[:, ENDING:]]
+        lessons = np.column_stack([tokens[is_word], parts[:, FINGERPRINT:ENDING], answers])
+        lessons = lessons[answers.min(axis=1) < len(endings)].astype(np.int32)
+        fit(weights, text, np.random.default_rng(0).permutation(lessons))
+    size = np.array([_size(view)])
+    return {**weights._asdict(), "roles": roles, "size": size, "endings": json_to_array(endings)}
+
+
+def _sample(view: View) -> Array:
+    """The source places of examples from all over the bank, each between two boundaries."""
+    chosen = np.zeros(len(view.hidden), bool)
+    chosen[:: len(view.source.words) // _MOST_TOKENS + 1] = True
+    return np.flatnonzero(np.append(chosen & ~view.hidden, True)[view.source.owners])
+
+
+def _size(view: View) -> int:
+    return len(view.hidden) - int(np.count_nonzero(view.hidden))
+
+
+def _columns(numbers: Array, endings: int) -> Ints:
+    columns = np.full(endings, len(numbers), np.int32)
+    columns[numbers] = np.arange(len(numbers))
+    return columns
+
+
+def _text(words: Ints, stems: Ints, endings: Ints, roles_by_word: Bytes) -> Text:
+    roles = roles_by_word.take(words, mode="clip")
+    return Text(words, stems, np.where(roles == Role.CONTENT, ~endings, words), roles)
 
 
 def _roles(side: Side) -> Bytes:
@@ -131,86 +143,3 @@ def _roles(side: Side) -> Bytes:
     roles[np.flatnonzero(view.kind_of[:FIRST_WORD] != Kind.WORD)] = Role.GRAMMAR
     roles[BOUNDARY] = Role.SIGN
     return roles
-
-
-def _blank_weights(endings: list[Affixes]) -> Weights:
-    units = Numbered[str | Affixes]()
-    pairs = [
-        (units.number(unit), rank)
-        for rank, ending in enumerate(endings)
-        for unit in (*ending, *([ending] if rank < _OWN_WEIGHTS else []))
-    ]
-    affixes, owners = np.array(pairs, np.int32).reshape(-1, 2).T.copy()
-    return Weights(np.zeros((ROWS, len(units)), np.float32), affixes, owners)
-
-
-@kernel
-def _fit(weights: Weights, text: Text, lessons: Ints, passes: int, step: float) -> None:
-    """AdaGrad. A lesson is a question and two readings of its answer; either may be right."""
-    cues, energy = np.empty(MOST_CUES, np.int32), np.ones(ROWS, np.float32)
-    sums = np.empty(weights.by_cue.shape[1], np.float32)
-    chances = np.zeros(weights.owners.max() + 2, np.float32)
-    for index in range(passes * len(lessons)):
-        at, stem, kind, one, other = lessons[index % len(lessons)]
-        count = context_cues(text, at, cues)
-        count += stem_cues(text, at, stem, kind, cues[count:])
-        sums[:] = 0
-        _add_rows(weights.by_cue, cues[:count], sums)
-        _softmax(weights, sums, chances)
-        right = chances[one] + chances[other] * (one != other) + np.float32(1e-20)
-        chances[one] -= chances[one] / right
-        chances[other] -= chances[other] / right * (one != other)
-        sums[:] = 0
-        for pair in range(len(weights.owners)):
-            sums[weights.affixes[pair]] -= chances[weights.owners[pair]]
-        _climb(weights.by_cue, cues[:count], sums, energy, step)
-
-
-@inner
-def _climb(by_cue: Floats, cues: Ints, slope: Floats, energy: Floats, step: float) -> None:
-    size = np.float32(0)
-    for value in slope:
-        size += value * value
-    for cue in cues:
-        energy[cue] += size
-        row, stride = by_cue[cue], np.float32(step / np.sqrt(energy[cue]))
-        for column in range(len(slope)):
-            row[column] += stride * slope[column]
-
-
-@kernel
-def _predict(weights: Weights, text: Text, questions: Ints, chances: Floats) -> None:
-    cues = np.empty(MOST_CUES, np.int32)
-    context, sums = np.empty((2, weights.by_cue.shape[1]), np.float32)
-    for index in range(len(questions)):
-        at, stem, kind = questions[index]
-        if index == 0 or at != questions[index - 1, 0]:
-            context[:] = 0
-            _add_rows(weights.by_cue, cues[: context_cues(text, at, cues)], context)
-        for column in range(len(sums)):
-            sums[column] = context[column]
-        _add_rows(weights.by_cue, cues[: stem_cues(text, at, stem, kind, cues)], sums)
-        _softmax(weights, sums, chances[index])
-
-
-@inner
-def _add_rows(by_cue: Floats, cues: Ints, sums: Array) -> None:
-    for cue in cues:
-        row = by_cue[cue]
-        for column in range(len(sums)):
-            sums[column] += row[column]
-
-
-@inner
-def _softmax(weights: Weights, sums: Floats, chances: Floats) -> None:
-    """Each ending's chance from its affixes' scores. The last one, for all others, is 0."""
-    for column in range(len(sums)):
-        sums[column] = np.exp(sums[column])
-    chances[:-1], chances[-1] = 1, 0
-    for pair in range(len(weights.owners)):
-        chances[weights.owners[pair]] *= sums[weights.affixes[pair]]
-    total = np.float32(0)
-    for chance in chances:
-        total += chance
-    for ending in range(len(chances)):
-        chances[ending] /= total

@@ -7,7 +7,7 @@ from bkb.kernels import Bytes, Ints, inner
 from bkb.store.counts import EMPTY_PHRASE, extended
 from bkb.store.vocabulary import BOUNDARY
 
-ROWS = 1 << 16  # a cue is known by its hash, which is a row of the weights
+ROWS = 1 << 15  # a cue is known by its hash, which is a row of the weights
 MOST_CUES = 40
 
 _MOST_GOVERNORS = 6

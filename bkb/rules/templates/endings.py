@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from bkb.align import forms
 from bkb.kernels import Array, Ints, inner
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.segment import Segment
@@ -19,7 +20,7 @@ from bkb.text.stems import stem
 
 Item = TypeVar("Item", bound=Hashable)
 
-STEM, IS_VERB, ENDING = range(3)  # the columns of `Endings.parts`
+STEM, FINGERPRINT, IS_VERB, ENDING = range(4)  # the columns of `Endings.parts`
 
 _USUAL_VOCABULARY = 4000  # words
 _PER_SHORTFALL = 0.4
@@ -49,17 +50,18 @@ class Endings:
         self.endings = Numbered[Affixes]()
 
     def parts(self, words: Array) -> Ints:
-        """A row for each word: its stem, whether that is a verb, and each reading's ending."""
+        """A row for each word: its stem, the `stem_cues` of that, and each reading's ending."""
         if missing := len(self._side.view.stem_of) - len(self._parts):
             self._parts = np.pad(self._parts, ((0, missing), (0, 0)), constant_values=ABSENT)
         for word in np.unique(words[self._parts[words, STEM] == ABSENT]).tolist():
             found = self._readings(word)
-            self._parts[word, :ENDING] = self.stem_parts(found[0].stem)
+            base = found[0].stem
+            self._parts[word, :ENDING] = self.stems.number(base), *self.stem_cues(base)
             self._parts[word, ENDING:] = [self.endings.number(each.affixes) for each in found]
         return self._parts.take(words, axis=0)
 
-    def stem_parts(self, base: str) -> tuple[int, bool]:
-        return self.stems.number(base), is_verb(base, self._side.language, self.is_word)
+    def stem_cues(self, base: str) -> tuple[int, bool]:
+        return fingerprint(base), is_verb(base, self._side.language, self.is_word)
 
     def reading(self, key: str) -> Reading:
         """The likeliest reading of any folded word."""
@@ -102,6 +104,11 @@ class Endings:
 class BothEndings(NamedTuple):
     source: Endings
     target: Endings
+
+
+def fingerprint(*morphemes: str) -> int:
+    """A number that is the same in every process, as saved weights need."""
+    return forms.fingerprint("".join(morphemes)) >> 1
 
 
 def in_morphemes(words: Iterable[Reading]) -> tuple[tuple[str, ...], list[tuple[int, int]]]:

@@ -15,7 +15,14 @@ from bkb.rules.segment import FIRST_LITERAL, Segment
 from bkb.rules.table import KINDS, RuleTable, concatenate
 from bkb.rules.templates.agreement import Agreement, agreement_of
 from bkb.rules.templates.cues import Role, Text
-from bkb.rules.templates.endings import ENDING, STEM, built_word, built_worth, endings_of
+from bkb.rules.templates.endings import (
+    ENDING,
+    FINGERPRINT,
+    STEM,
+    built_word,
+    built_worth,
+    endings_of,
+)
 from bkb.store.counts import EMPTY_PHRASE, extended
 from bkb.store.side import SideView
 from bkb.store.vocabulary import FIRST_WORD
@@ -80,7 +87,7 @@ def _judge(segment: Segment, model: Agreement, table: RuleTable) -> _Judged:
     asked = bearers["token"].astype(np.int64) << 32 | parts[:, STEM]
     _, firsts, rows = np.unique(asked, return_index=True, return_inverse=True)
     chances = model.chances(
-        text, np.column_stack([bearers["token"] + 1, parts[:, :ENDING]])[firsts]
+        text, np.column_stack([bearers["token"] + 1, parts[:, FINGERPRINT:ENDING]])[firsts]
     )
     one, other = model.columns(parts[:, ENDING:]).T
     own = chances[rows, one] + chances[rows, other] * (one != other)
