@@ -29,6 +29,7 @@ _VARIANT = re.compile(
 _SEGMENT = re.compile(r"<seg(?:\s[^<>]*+)?(?<!/)>")
 _BARE_TEXT = re.compile(r"<tuv[^<>]*+>\s*+[^<\s]")
 _LEVEL_PROPERTY = "x-ConfirmationLevel"
+_COMMON_REFERENCE = re.compile("&(?:lt|gt|amp|quot|apos);")
 _PROPERTY = re.compile(
     r"""<prop(?=\s)[^<>]*?\btype\s*=\s*["']"""
     rf"""({CONTEXT_PROPERTY}|{KIND_PROPERTY}|{_LEVEL_PROPERTY})["'][^<>]*+>([^<]*+)"""
@@ -70,7 +71,9 @@ def _read_unit(pick: _Picker, text: str, line: int) -> Reading:
         yield Skipped(line, UNTRANSLATED if attributes.endswith("/") else markup.ILL_FORMED)
         return
     source, target, codes = _segment(source), _segment(target), ""
-    if not (is_plain(source) and is_plain(target)):
+    if is_plain(_COMMON_REFERENCE.sub("", f"{source} {target}")):
+        source, target = markup.unescape(source), markup.unescape(target)
+    else:
         reader = InlineReader()
         source, target = (reader.read(raw, markup.parse(raw)).text for raw in (source, target))
         codes = reader.codes()

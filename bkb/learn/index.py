@@ -59,6 +59,8 @@ class Index:
         index._columns.extend("fingerprints", [example.fingerprint for example in examples])
         entries = [example.entry() for example in examples]
         del examples
+        for side in index.corpus.source, index.corpus.target:
+            side.vocabulary.put_off_stems()
         index.corpus.extend(entries)
         index.unlinked = len(entries)
         return index
@@ -92,6 +94,8 @@ class Index:
 
     def link(self, progress: Callable[[float], None]) -> None:
         source, target = self.corpus.source, self.corpus.target
+        for side in source, target:
+            side.vocabulary.find_stems()
         terms = np.flatnonzero(self.corpus.view.standings == Standing.TERM).tolist()
         glossary = [(source.text(term), target.text(term)) for term in terms]
         links, self.link_model = link_corpus(

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from importlib.metadata import version
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from bkb.align.pairing import Lexicon
 
 _BATCH = 20_000  # units in a transaction; a confirmation may have to wait for one
+_VERSION = version("bkb")  # another version may read the same file better
 _DAMAGED = "is empty, cut short or damaged. Put it right, or remove the source."
 
 
@@ -60,7 +62,7 @@ def _report(progress: OnProgress, done: float, source: Source, pairs: int) -> No
 
 
 def _stamp(source: Source) -> str:
-    stamp = [f"{source.penalty} {source.glossary} {source.is_parallel}"]
+    stamp = [f"{_VERSION} {source.penalty} {source.glossary} {source.is_parallel}"]
     try:
         for path in filter(None, (source.original, source.path)):
             if not path.is_file():

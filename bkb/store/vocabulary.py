@@ -1,6 +1,6 @@
 """Dense numbers for one language's forms (as written), words (folded), stems and gaps."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
 from functools import cached_property
 
@@ -77,6 +77,7 @@ class Vocabulary:
             return Strings(saved[name] if saved else json_to_array(first))
 
         self.language = language
+        self._stem: Callable[[str, Language], str] = stem
         self.forms = strings("forms", [""])
         self.keys = strings("keys", _RESERVED)
         self.stems = strings("stems", _RESERVED)
@@ -111,10 +112,19 @@ class Vocabulary:
         self.columns.extend("shape_of", [shape_of(form) for form in new_forms])
         kinds = dict(identities)
         new_keys = self.keys.items[len(self.columns["stem_of"]) :]
-        stems = [self.stems.add(stem(key, self.language)) for key in new_keys]
+        stems = [self.stems.add(self._stem(key, self.language)) for key in new_keys]
         self.columns.extend("stem_of", stems)
         self.columns.extend("kind_of", [kinds[key] for key in new_keys])
         return numbers
+
+    def put_off_stems(self) -> None:
+        """Until `find_stems`, each new word is its own stem. That is much quicker."""
+        self._stem = lambda key, _: key
+
+    def find_stems(self) -> None:
+        self._stem, self.stems = stem, Strings(json_to_array(_RESERVED))
+        stems = [self.stems.add(stem(key, self.language)) for key in self.keys.items[FIRST_WORD:]]
+        self.columns["stem_of"][FIRST_WORD:] = stems
 
     def arrays(self) -> dict[str, Array]:
         strings = {"forms": self.forms, "keys": self.keys, "stems": self.stems, "gaps": self.gaps}

@@ -74,7 +74,7 @@ def test_saving_what_was_confirmed_moves_lines_but_writes_no_index(tmp_path):
 
 
 def test_a_large_bank_is_tuned_once_and_keeps_its_weights(tmp_path, monkeypatch):
-    def tune(knowledge, progress):
+    def tune(knowledge, progress, file_of):
         progress(1)
         return weights
 
@@ -111,6 +111,11 @@ def test_matches_work_before_a_first_build_has_linked_words(tmp_path):
         bank.build(Order([tmx(tmp_path / "memory.tmx", PAIRS)]), look)
         assert set(seen) == {(False, PAIRS[0][1])}
         assert bank.is_linked
+
+
+def test_stems_are_there_once_words_are_linked(tmp_path):
+    with built(tmp_path, [*PAIRS, ("Open the folders.", "Öffne die Ordner.")]) as bank:
+        assert bank.search("folder")[0].text == "Ordner"
 
 
 def test_a_confirmation_made_during_a_build_is_kept(tmp_path):

@@ -38,9 +38,17 @@ def held(folder):
 
 
 def forked(work, *arguments):
-    """The exit code of a child that does some work: 0, 1 for a BkbError, or minus a signal."""
-    if pid := os.fork():
-        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    return exit_code(started(work, *arguments))
+
+
+def exit_code(child):
+    """0, 1 for a BkbError, or minus a signal."""
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+
+
+def started(work, *arguments):
+    if child := os.fork():
+        return child
     code = 2
     try:
         work(*arguments)
@@ -99,6 +107,22 @@ def test_an_acknowledged_confirmation_survives_a_kill(tmp_path):
     assert forked(confirm_and_die) == -signal.SIGKILL
     with own_bank(tmp_path) as bank:
         assert pairs_of(bank) == [CONFIRMED]
+
+
+@forks
+def test_processes_confirm_and_build_at_once(folder):
+    def confirm(pairs):
+        with Bank.open(folder) as bank:
+            for pair in pairs:
+                bank.confirm(*pair)
+
+    children = [
+        started(build, folder, Order(), quietly),
+        started(confirm, PAIRS[:10]),
+        started(confirm, PAIRS[10:20]),
+    ]
+    assert [exit_code(child) for child in children] == [0, 0, 0]
+    assert held(folder) == PAIRS
 
 
 @forks
