@@ -12,19 +12,15 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from statistics import median
 
-import numpy as np
-
-from bkb.align.itg import Bracket, crosses, possible_links
+from bkb.align.itg import Bracket, crosses
 from bkb.align.itg_singletons import attach_singletons
-from bkb.align.links import Sentences
+from bkb.align.numbering import numbered
 from bkb.align.words import LinkModel, link_corpus
 from bkb.structure.analysis import LinkedPair, analyse_from_links, analyse_from_tree
 from bkb.structure.parser import can_parse, parse
 from bkb.structure.sstc import ROOT, Sstc
 from bkb.text.languages import Language, LanguagePair, parse_language
-from bkb.text.stems import stem
 from bkb.text.tokens import Kind, Token, identify
 
 SUFFIX = "_pud.conllu.gz"
@@ -77,25 +73,19 @@ def measure(
         ]:
             outcomes.setdefault(name, []).extend(results)
     shares = {f"% {name}": 100 * sum(each) / len(each) for name, each in outcomes.items()}
-    return shares | {"ms to biparse about 40 words, median": 1000 * median(long_times)}
+    return shares | {"ms to biparse about 40 words, at most": 1000 * max(long_times)}
 
 
 def learn_links(
     originals: Sequence[Sstc], translations: Sequence[Sstc], languages: LanguagePair
 ) -> LinkModel:
-    def side(trees: Sequence[Sstc], language: Language) -> Sentences:
-        keys = [t.text if t.kind.is_placeable else t.key for tree in trees for t in tree.tokens]
-        numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
-        words = np.array([numbers[key] for key in keys], np.int32)
-        starts = np.cumsum([0, *(len(tree.tokens) for tree in trees)], dtype=np.int32)
-        return Sentences(words, starts, list(numbers), [stem(key, language) for key in numbers])
-
-    sides = side(originals, languages.source), side(translations, languages.target)
-    return link_corpus(*sides, languages)[1]
+    texts = ([[t.text for t in tree.tokens] for tree in side] for side in (originals, translations))
+    source, target = map(numbered, texts, languages)
+    return link_corpus(source, target, languages)[1]
 
 
 def linked(model: LinkModel, languages: LanguagePair, source: Sstc, target: Sstc) -> LinkedPair:
-    links = possible_links(model.scores(source.tokens, target.tokens))
+    links = model.link(source.tokens, target.tokens)
     return LinkedPair(languages, source.tokens, target.tokens, links)
 
 

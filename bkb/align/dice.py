@@ -7,10 +7,12 @@ from numpy.typing import NDArray
 
 from bkb.align.forms import STEM
 from bkb.align.grids import Grids, Side, empty_grids, grid_at, weight_of
+from bkb.align.table import Table, count_of, key_of
 from bkb.kernels import Ints, inner, kernel
 
 _STEPS = 255  # a cell holds the square root of a coefficient, in this many steps
 _SHARPNESS = 3  # scores are raised to this power, so the best candidates take nearly all
+_IN_GLOSSARY = 3  # settles it where several words always occur together
 
 
 class _Occurrences(NamedTuple):
@@ -27,12 +29,13 @@ class _Targets(NamedTuple):
     frequency: NDArray[np.int64]  # by stem
 
 
-def first_guess(source: Side, target: Side) -> Grids:
+def first_guess(source: Side, target: Side, terms: Table) -> Grids:
+    """`terms` holds the glossary's links."""
     grids = empty_grids(source, target)
     stems = _stems(target)
     targets = _Targets(target.starts, stems, np.bincount(stems))
     _write_dice(grids, _occurrences(source, grids), targets, np.zeros_like(targets.frequency))
-    _compete(grids)
+    _compete(grids, source, target, terms)
     return grids
 
 
@@ -78,16 +81,21 @@ def _tally(pairs: Ints, targets: _Targets, shared: NDArray[np.int64], change: in
 
 
 @kernel
-def _compete(grids: Grids) -> None:
+def _compete(grids: Grids, source: Side, target: Side, terms: Table) -> None:
     """Share each word out among its candidates, favouring those at a like place in the sentence."""
     for pair in range(len(grids.widths)):
         grid = grid_at(grids, pair)
         rows, columns = grid.shape
         scores = np.zeros((rows + 1, columns + 1), np.float32)  # with totals in the margins
         for i in range(rows):
+            stem = source.forms[source.words[source.starts[pair] + i], STEM]
             for j in range(columns):
+                score = ((grid[i, j] + 1) / _STEPS) ** 2
+                other = target.forms[target.words[target.starts[pair] + j], STEM]
+                if terms.used[0] and count_of(terms, key_of(STEM, stem, other)):
+                    score *= _IN_GLOSSARY
                 offset = abs((i + 0.5) / rows - (j + 0.5) / columns)
-                scores[i, j] = (((grid[i, j] + 1) / _STEPS) ** 2 / (1 + offset)) ** _SHARPNESS
+                scores[i, j] = (score / (1 + offset)) ** _SHARPNESS
                 scores[i, columns] += scores[i, j]
                 scores[rows, j] += scores[i, j]
         for i in range(rows):

@@ -80,13 +80,6 @@ def find_couples(links: Iterable[Link]) -> list[Couple]:
     return couples
 
 
-def possible_links(posteriors: Array) -> list[Link]:
-    """The links that a parse might use, from a matrix with a row for each source word."""
-    sources, targets = np.nonzero(posteriors > SINGLETON_PROBABILITY**2)
-    columns = sources, targets, posteriors[sources, targets]
-    return list(map(Link, *(column.tolist() for column in columns)))
-
-
 def biparse(
     couples: Sequence[Couple],
     lengths: tuple[int, int],

@@ -15,19 +15,22 @@ _MOST_RENDERINGS = 5
 
 def pattern_rules(segment: Segment) -> Iterator[Rule]:
     table = pattern_table(segment.knowledge)
-    if table and can_parse(segment.corpus.source.language) and table.is_mined:
+    if table and can_parse(segment.corpus.source.language):
         for phrase in verb_phrases(parse(segment.tokens)):
             if pattern := table.pattern_of(phrase):
                 yield from _rules(segment, phrase, pattern)
 
 
 def pattern_table(knowledge: Knowledge) -> PatternTable | None:
-    """None for a corpus that has no folder to keep it in."""
-    return knowledge.derived(_open_table)
+    """None unless the source is English and some of it has been mined."""
+    table = knowledge.derived(_open_table)
+    return table if table and table.is_mined else None
 
 
 def _open_table(knowledge: Knowledge) -> PatternTable | None:
-    return knowledge.folder and PatternTable(knowledge.corpus, knowledge.folder)
+    if knowledge.folder and knowledge.corpus.source.language.code == "en":
+        return PatternTable(knowledge.corpus, knowledge.folder)
+    return None
 
 
 def _rules(segment: Segment, phrase: VerbPhrase, pattern: Pattern) -> Iterator[Rule]:
@@ -45,9 +48,11 @@ def _rules(segment: Segment, phrase: VerbPhrase, pattern: Pattern) -> Iterator[R
     for group in sorted(filter(None, groups), key=len, reverse=True)[:_MOST_RENDERINGS]:
         group.sort(key=lambda each: -segment.neighbours.overlap[each.example])
         target = tuple(_target(segment, phrase, group[0]))
+        words = sum(isinstance(symbol, Word) for symbol in target)
         features = {
             Feature.FORWARD: log(len(group) / (total + 1)),
             Feature.RARITY: 1 / len(group),
+            Feature.SIMILARITY: words * float(segment.neighbours.overlap[group[0].example]),
             Feature.INSERTED: sum(piece.part is None for piece in group[0].counterpart),
         }
         examples = tuple(each.example for each in group[:MAX_EXAMPLES])

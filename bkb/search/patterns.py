@@ -17,6 +17,7 @@ from bkb.text.stems import stem
 
 _MOST_READ = 200  # instances of a pattern; counts for a commoner one are scaled from them
 _MOST_KEPT = 1024
+_COINCIDENCE = 2  # instances that may share a word without its being a marker
 
 
 class Instance(NamedTuple):
@@ -50,24 +51,22 @@ class PatternTable:
 
     @property
     def is_mined(self) -> bool:
-        return self._file.last_changed() is not None
+        return self._file.exists()
 
-    def patterns(self, verb: str | None = None) -> Iterator[Pattern]:
-        """Those of a verb in any inflection, or all: commonest first, read when reached."""
-        if not self.is_mined:
-            return
+    def patterns(self, verb: str | None = None, first: str = "") -> Iterator[Pattern]:
+        """Those of a verb in any inflection, or all: the commonest after `first`, read lazily."""
         if verb is None:
             rows = self._file.patterns(None)
         else:
             english = self._corpus.source.language
             key = english.fold(verb.strip())
             rows = self._file.patterns(key) or self._file.patterns(stem(key, english))
-        for row in sorted(rows, key=lambda row: -row[2]):
+        for row in sorted(rows, key=lambda row: (row[1] != first, -row[2])):
             if (pattern := self._counted(*row, self._state())).renderings:
                 yield pattern
 
     def pattern_of(self, phrase: VerbPhrase) -> Pattern | None:
-        rows = self._file.patterns(phrase.verb) if self.is_mined else []
+        rows = self._file.patterns(phrase.verb)
         found = (self._counted(*row, self._state()) for row in rows if row[1] == phrase.pattern)
         return next(found, None)
 
@@ -113,7 +112,7 @@ def _by_shape(corpus: Corpus, phrases: list[tuple[int, VerbPhrase]]) -> dict[Sha
     groups = defaultdict(list)
     for reading in readings:
         shapes = {shape_of(each.counterpart): each for each in reading}
-        least = max(votes[shape_of(reading[0].counterpart)] / 2, 1)
+        least = max(votes[shape_of(reading[0].counterpart)] / 2, _COINCIDENCE)
         shape = max((s for s in shapes if votes[s] > least), key=len, default=next(iter(shapes)))
         groups[shape].append(shapes[shape])
     return groups

@@ -44,9 +44,8 @@ class PhraseFile:
     def __init__(self, folder: Path) -> None:
         self._path = folder / _FILE
 
-    def last_changed(self) -> int | None:
-        """None if nothing was ever mined."""
-        return self._path.stat().st_mtime_ns if self._path.exists() else None
+    def exists(self) -> bool:
+        return self._path.exists()
 
     def checksums(self) -> dict[int, int]:
         with self._transaction() as sql:

@@ -15,7 +15,7 @@ from bkb.text.languages import LanguagePair
 from bkb.text.tokens import Token
 
 # A link this likely stands even where no ITG could produce it, as in "ne ... pas".
-SURE = 0.8
+SURE = 0.5
 
 
 class LinkedPair(NamedTuple):

@@ -1,14 +1,14 @@
 """What a verb's pattern became in a translation: "apply N to N" is "将 N1 应用到 N2"."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, product
+from itertools import chain, groupby, product
 from typing import NamedTuple
 from unicodedata import category
 
 from bkb.align.links import Link
 from bkb.structure.sstc import join_tokens
 from bkb.structure.verbs import VerbPhrase
-from bkb.text.tokens import Kind, Token
+from bkb.text.tokens import Kind, Token, is_unspaced
 
 # A counterpart apart from any sentence: the keys of its words, and each slot's part number.
 Shape = tuple[str | int, ...]
@@ -40,30 +40,48 @@ class Translation:
         self._pieces = self._gather()
 
     def counterparts(self) -> list[Counterpart]:
-        """What the links show, and then that with the word beyond a first or last slot.
+        """What the links show, and then the same with each word that may be a slot's marker.
 
-        Such a word may be the slot's marker. There are no counterparts unless the verb and each
-        slot have links, and nothing else intrudes.
+        There are no counterparts unless the verb and each slot have links, and nothing intrudes.
         """
         pieces = self._pieces
         own = [at for at, piece in enumerate(pieces) if piece.part is not None]
         if not any(piece.part == 0 for piece in pieces):
             return []
         start, stop = own[0], own[-1] + 1
-        words = [piece for piece in pieces[start:stop] if isinstance(piece.symbol, str)]
+        words = [piece.words.start for piece in pieces[start:stop] if isinstance(piece.symbol, str)]
         if len(words) > _MOST_WORDS or not all(map(self._belongs, words)):
             return []
-        starts = [start] + [start - 1] * self._may_mark(start - 1, start)
-        stops = [stop] + [stop + 1] * self._may_mark(stop, stop - 1)
-        return [tuple(pieces[first:last]) for first, last in product(starts, stops)]
+        choices = [self._readings(at, range(start, stop)) for at in range(start, stop)]
+        return [tuple(chain(*chosen)) for chosen in product(*choices)]
 
     def find(self, shape: Shape) -> Counterpart | None:
         """A known counterpart, even if its words lack their links."""
-        symbols = shape_of(self._pieces)
-        for start in range(len(symbols)):
-            if symbols[start : start + len(shape)] == shape:
-                return tuple(self._pieces[start : start + len(shape)])
-        return None
+        pieces, size = self._pieces, len(shape)
+        stretches = (tuple(pieces[start : start + size]) for start in range(len(pieces)))
+        return next(
+            (c for c in chain(self.counterparts(), stretches) if shape_of(c) == shape), None
+        )
+
+    def _readings(self, at: int, extent: range) -> list[Counterpart]:
+        """A marker such as 将 or を may stand beside its slot, or be linked into it as an article."""
+        piece = self._pieces[at]
+        readings: list[Counterpart] = [(piece,)]
+        if isinstance(piece.symbol, str):
+            return readings
+        words, is_long = piece.words, len(piece.words) > 1
+        if at == extent.start:
+            readings += [(each, piece) for each in self._marker(words.start - 1)]
+            rest = piece._replace(words=words[1:])
+            readings += [(each, rest) for each in self._marker(words.start) if is_long]
+        if at == extent[-1]:
+            return readings + [(piece, each) for each in self._marker(words.stop)]
+        rest = piece._replace(words=words[:-1])
+        return readings + [(rest, each) for each in self._marker(words[-1]) if is_long]
+
+    def _marker(self, at: int) -> list[Piece]:
+        is_own = 0 <= at < len(self._tokens) and self._belongs(at)
+        return [Piece(self._tokens[at].key, range(at, at + 1), None)] if is_own else []
 
     def _gather(self) -> list[Piece]:
         pieces = [
@@ -83,7 +101,7 @@ class Translation:
         linked = [at for at, part in self._parts.items() if part == slot]
         if not linked:
             return range(0)
-        start, stop = min(linked), max(linked) + 1
+        start, stop = min(linked), self._clause_end(max(linked) + 1)
         if any(self._parts.get(at, slot) != slot for at in range(start, stop)):
             return range(0)
         spans = range(start, stop), range(start - 1, stop), range(start, stop + 1)
@@ -91,19 +109,22 @@ class Translation:
             spans = (range(start - 1, stop + 1), *spans)
         return next((span for span in spans if not sum(map(self._nesting, span))), range(0))
 
+    def _clause_end(self, stop: int) -> int:
+        """Without spaces, unlinked words that end a clause are mostly the rest of its last noun."""
+        for at in range(stop, len(self._tokens)):
+            if self._tokens[at].kind is not Kind.WORD:
+                return at
+            if at in self._parts or not is_unspaced(self._tokens[at].key):
+                return stop
+        return len(self._tokens)
+
     def _nesting(self, at: int) -> int:
         is_inside = 0 <= at < len(self._tokens)
         return _NESTING.get(category(self._tokens[at].text[0]), 0) if is_inside else 0
 
-    def _belongs(self, word: Piece) -> bool:
-        at = word.words.start
-        is_foreign = word.part is None and at in self._parts
+    def _belongs(self, at: int) -> bool:
+        is_foreign = at in self._parts and self._parts[at] is None
         return self._tokens[at].kind is Kind.WORD and not is_foreign
-
-    def _may_mark(self, word: int, slot: int) -> bool:
-        if not 0 <= word < len(self._pieces) or isinstance(self._pieces[slot].symbol, str):
-            return False
-        return self._tokens[self._pieces[word].words.start].kind is Kind.WORD
 
 
 def shape_of(counterpart: Iterable[Piece]) -> Shape:

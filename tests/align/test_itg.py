@@ -6,12 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bkb.align.itg import MAX_WORDS, Couple, biparse, crosses, find_couples, possible_links
+from bkb.align.itg import MAX_WORDS, Couple, biparse, crosses, find_couples
 from bkb.align.itg_chart import INVERSION_COST
 from bkb.align.itg_singletons import attach_singletons
 from bkb.align.links import Link
 from bkb.errors import BkbError
 from tests.structure.figures import linked_pair
+
+
+def possible_links(matrix):
+    return [Link(*cell, chance) for cell, chance in np.ndenumerate(matrix)]
 
 
 def parse_order(order, known=()):

@@ -75,7 +75,8 @@ def test_the_first_guess_follows_the_dice_coefficients(random):
         for side in texts
     )
     expected = list(guess_by_dice(*texts))
-    assert first_guess(*sides).cells / CERTAIN == pytest.approx(expected, abs=0.06)
+    cells = first_guess(*sides, table.empty_table(0)).cells
+    assert cells / CERTAIN == pytest.approx(expected, abs=0.06)
 
 
 @pytest.mark.parametrize(

@@ -123,6 +123,12 @@ def test_a_glossary_outweighs_the_order_of_words():
     assert cells(train([pair], glossary=glossary)[0][0]) == {(0, 1), (1, 0)}
 
 
+def test_a_glossary_decides_among_words_that_always_occur_together():
+    pairs = [(f"{one} red car", f"{other} kereta merah") for one, other in MEMORY[:30]]
+    found, _ = train(pairs, glossary=[("red", "merah"), ("car", "kereta")])
+    assert all(cells(links) > {(7, 8), (8, 7)} for links in found)
+
+
 def test_single_words_do_not_teach_that_order_is_kept():
     glossary = [("the", "itu"), ("lamp", "lampu"), ("off", "padam")]
     glossary += [(source.split()[1], target.split()[1]) for source, target in MEMORY[:20]]

@@ -210,7 +210,7 @@ def test_a_moved_phrase_keeps_its_translation(manual, no_parser):
 
 @given(
     st.lists(
-        st.sampled_from(" ".join(FOUR_PAIRS).replace(".", " .").split() + ["%s", "new"]),
+        st.sampled_from([*" ".join(FOUR_PAIRS).replace(".", " .").split(), "%s", "new"]),
         min_size=1,
         max_size=9,
     )

@@ -30,8 +30,17 @@ def built(folder, pairs, words="", languages=("en", "ms")):
         (folder / name).write_text("\n".join(lines), encoding="utf-8")
     glossary = ["--glossary", str(folder / "terms.tsv")] if terms else []
     result = bkb(
-        ["build", str(folder / "memory.tsv"), *glossary, "--bank", str(folder / "bank")]
-        + ["--source", languages[0], "--target", languages[1]]
+        [
+            "build",
+            str(folder / "memory.tsv"),
+            *glossary,
+            "--bank",
+            str(folder / "bank"),
+            "--source",
+            languages[0],
+            "--target",
+            languages[1],
+        ]
     )
     assert not result.code, result.errors
     return folder / "bank"
