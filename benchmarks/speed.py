@@ -4,7 +4,8 @@
 
 CORPORA holds the sets help-de and scale-de (see corpora.py); `small` is the first 300 pairs of
 help-de. Each row gives a figure, and its goal where it has one. The exit status says whether all
-goals were met. It runs on Linux, with `bkb` and `bkb-lsp` on PATH, and wants an idle machine.
+goals were met. It runs on Linux, with `bkb` and `bkb-lsp` on PATH. It wants an idle machine, or
+else --cpu.
 """
 
 import argparse
@@ -39,6 +40,7 @@ def main() -> None:
     option("--split", choices=["dev", "test"], default="test")
     option("--segments", type=int, default=100, help="how many to work on for each figure")
     option("--work", type=Path, default=Path("build/speed"), help="banks are kept here for reuse")
+    option("--cpu", action="store_true", help="count CPU time for waits too, on a busy machine")
     option("--eflomal", action="store_true", help="compare builds with eflomal-align, on PATH")
     option("--first-run", action="store_true", help="also time the compiling of kernels")
     option("--creep", type=int, nargs="?", const=5000, metavar="N", help="also confirm N segments")

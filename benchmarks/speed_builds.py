@@ -27,7 +27,7 @@ def time_builds(bench: Bench, report: Report) -> None:
 
     with bench.copy() as folder:
         rebuild = "bkb", "build", "--bank", bank_in(folder)
-        report.figure("rebuild, nothing changed", run(*rebuild).seconds, "s", most=2)
+        report.figure("rebuild, nothing changed", bench.wait(run(*rebuild)), "s", most=2)
         revised = [(source, f"Nun {target}") for source, target in bench.memory[::100]]
         added = run(*rebuild, write_memory(folder / "new.tmx", revised))
     with bench.copy() as folder:
@@ -37,7 +37,7 @@ def time_builds(bench: Bench, report: Report) -> None:
         changed = run("bkb", "build", edited, "--bank", bank_in(folder))
     for work, cost in ("1% added in a new file", added), ("1% changed in the one file", changed):
         share, unit = 100 * cost.cpu_seconds / full.cpu_seconds, "% of a whole build's CPU"
-        report.figure(f"rebuild, {work}", cost.seconds, "s")
+        report.figure(f"rebuild, {work}", bench.wait(cost), "s")
         report.figure(f"rebuild, {work}", share, unit, most=10 if is_large else None)
 
 
@@ -53,7 +53,7 @@ def time_first_run(bench: Bench, report: Report) -> None:
             ]
             for bank in (folder / "cold", folder / "warm")
         )
-    extra = [first.seconds - later.seconds for first, later in zip(cold, warm, strict=True)]
+    extra = [bench.wait(first) - bench.wait(later) for first, later in zip(cold, warm, strict=True)]
     report.figure("compiling for a build", extra[0], "s")
     report.figure("compiling for a build and drafts", sum(extra), "s", most=30)
 

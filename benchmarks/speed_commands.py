@@ -1,8 +1,10 @@
 """Each command, from its start to its end."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from speed_report import Cost, Report, run
+from corpora import Pair
+from speed_report import Report, run
 from speed_sets import MEDIUM, PO, XLIFF, Bench, bank_in
 
 _TRIES = 3  # of a quick command, whose best time counts
@@ -13,26 +15,26 @@ def time_commands(bench: Bench, report: Report) -> None:
     with bench.copy() as folder:
         bank = "--bank", bank_in(folder)
         first, many = bench.sources[:1], [source for source, _ in bench.held_out]
-        report.figure("--help", _quickest("--help").seconds, "s", most=0.3)
+        report.figure("--help", _quickest(bench, "--help"), "s", most=0.3)
         for command, goal in ("match", 1.5), ("translate", None):
-            one = _quickest(command, *bank, lines=first)
-            report.figure(f"{command}, one line", one.seconds, "s", most=goal)
+            one = _quickest(bench, command, *bank, lines=first)
+            report.figure(f"{command}, one line", one, "s", most=goal)
             cpu = 1000 * run("bkb", command, *bank, lines=many).cpu_seconds / len(many)
             most = _MOSES if (command, bench.name) == ("translate", MEDIUM) else None
             report.figure(f"{command}, {len(many):,} lines", cpu, "CPU ms a line", most=most)
         for command in ["search", bench.commonest_words[0]], ["show", 1]:
-            report.figure(f"{command[0]}", _quickest(*command, *bank).seconds, "s")
-        for command in ["export", "--format", "tmx"], ["templates"]:
-            report.figure(command[0], run("bkb", *command, *bank).seconds, "s")
+            report.figure(command[0], _quickest(bench, *command, *bank), "s")
+        for command in ["export", "--format", "tmx"], ["templates"], ["evaluate"]:
+            report.figure(command[0], bench.wait(run("bkb", *command, *bank)), "s")
         for pairs in bench.held_out[:10], bench.held_out:
-            _time_files(folder, pairs, report)
+            _time_files(bench, folder, pairs, report)
 
 
-def _time_files(folder: Path, pairs: list[tuple[str, str]], report: Report) -> None:
+def _time_files(bench: Bench, folder: Path, pairs: list[Pair], report: Report) -> None:
     def time(work: str, *arguments: object) -> None:
         # A check fails when it finds a fault.
         cost = run("bkb", *arguments, may_fail=arguments[0] == "check")
-        report.figure(f"{work}, {len(pairs):,} segments", cost.seconds, "s")
+        report.figure(f"{work}, {len(pairs):,} segments", bench.wait(cost), "s")
 
     bank = "--bank", bank_in(folder)
     for layout in PO, XLIFF:
@@ -47,5 +49,5 @@ def _time_files(folder: Path, pairs: list[tuple[str, str]], report: Report) -> N
     time("pair", "pair", *sides, "--lines", *bank)
 
 
-def _quickest(*arguments: object, lines: list[str] | tuple[()] = ()) -> Cost:
-    return min(run("bkb", *arguments, lines=lines) for _ in range(_TRIES))
+def _quickest(bench: Bench, *arguments: object, lines: Sequence[str] = ()) -> float:
+    return min(bench.wait(run("bkb", *arguments, lines=lines)) for _ in range(_TRIES))

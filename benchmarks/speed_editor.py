@@ -3,14 +3,13 @@
 import json
 import subprocess
 import sys
-import time
 from collections import defaultdict
 from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
 from corpora import Pair
-from speed_sets import Layout
+from speed_sets import Bench, Layout
 
 _AUTOMATIC = {"triggerKind": 2}
 
@@ -18,9 +17,11 @@ _AUTOMATIC = {"triggerKind": 2}
 class Editor:
     """Starts a server on a workspace. `seconds` lists the time of each request, by its name."""
 
-    def __init__(self, folder: Path, bank: Path | None) -> None:
+    def __init__(self, bench: Bench, folder: Path, bank: Path | None) -> None:
         self.seconds: dict[str, list[float]] = defaultdict(list)
         self.process = subprocess.Popen(["bkb-lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.now = bench.clock(self.process.pid)
+        self.started = self.now()
         self._folder, self._numbers, self._answers = folder, count(), {}
         options = {"bank": str(bank)} if bank else {}
         self.request(
@@ -47,7 +48,7 @@ class Editor:
 
     def type(self, text: str) -> None:
         """Insert text at the cursor, and wait for the ghost text after it."""
-        start, text = time.perf_counter(), self._layout.escape(text)
+        start, text = self.now(), self._layout.escape(text)
         change = {"range": {"start": self.position, "end": self.position}, "text": text}
         document = {"uri": self.uri, "version": next(self._numbers)}
         params = {"textDocument": document, "contentChanges": [change]}
@@ -55,16 +56,16 @@ class Editor:
         column = self.position["character"] + len(text.encode("utf-16-le")) // 2
         self.position = {**self.position, "character": column}
         self.ask("inlineCompletion", context=_AUTOMATIC)
-        self.seconds["key"].append(time.perf_counter() - start)
+        self.seconds["key"].append(self.now() - start)
 
     def ask(self, feature: str, **params: object) -> Any:
         place = {"textDocument": {"uri": self.uri}, "position": self.position}
         return self.request(f"textDocument/{feature}", **place, **params)
 
     def command(self, name: str, **details: object) -> Any:
-        start = time.perf_counter()
+        start = self.now()
         answer = self._await(self.start_command(name, **details))
-        self.seconds[name].append(time.perf_counter() - start)
+        self.seconds[name].append(self.now() - start)
         return answer
 
     def start_command(self, name: str, **details: object) -> int:
@@ -76,9 +77,9 @@ class Editor:
         return number in self._answers
 
     def request(self, method: str, **params: object) -> Any:
-        start = time.perf_counter()
+        start = self.now()
         answer = self._await(self._send(id=next(self._numbers), method=method, params=params))
-        self.seconds[method.removeprefix("textDocument/")].append(time.perf_counter() - start)
+        self.seconds[method.removeprefix("textDocument/")].append(self.now() - start)
         return answer
 
     def _send(self, **message: Any) -> int:

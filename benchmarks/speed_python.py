@@ -1,7 +1,9 @@
 """Each method of `Bank`, after one call that loads its kernels."""
 
+import os
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeVar
 
 from rapidfuzz import process
@@ -21,7 +23,7 @@ def time_python(bench: Bench, report: Report) -> None:
         work: str, call: Callable[[Item], object], items: Sequence[Item], most: float | None = None
     ) -> None:
         call(items[0])
-        report.latency(work, timed(call, items[1:]), most)
+        report.latency(work, timed(call, items[1:], bench.clock(os.getpid())), most)
 
     with bench.copy() as folder:
         each("open", lambda path: Bank.open(path).close(), [bank_in(folder)] * 4)
@@ -49,7 +51,7 @@ def _typing(bench: Bench, bank: Bank) -> list[float]:
     for source, target in bench.segments:
         bank.prepare(source)
         typed = (target[:end] for end in range(min(len(target), _KEYS)))
-        seconds += timed(lambda before, source=source: bank.ghost_text(source, before), typed)
+        seconds += timed(partial(bank.ghost_text, source), typed, bench.clock(os.getpid()))
     return seconds
 
 

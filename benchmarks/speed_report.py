@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import NamedTuple, TypeVar
@@ -12,6 +13,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 Item = TypeVar("Item")
+Clock = Callable[[], float]
 
 
 class Report:
@@ -57,14 +59,19 @@ def milliseconds(seconds: Sequence[float], percentile: float) -> float:
     return 1000 * float(np.percentile(seconds, percentile))
 
 
-def timed(work: Callable[[Item], object], items: Iterable[Item]) -> list[float]:
+def timed(work: Callable[[Item], object], items: Iterable[Item], now: Clock) -> list[float]:
     """Seconds for each item."""
     seconds = []
     for item in items:
-        start = time.perf_counter()
+        start = now()
         work(item)
-        seconds.append(time.perf_counter() - start)
+        seconds.append(now() - start)
     return seconds
+
+
+def cpu_clock(process: int) -> Clock:
+    """What C's clock_getcpuclockid gives on Linux."""
+    return partial(time.clock_gettime, ~process << 3 | 2)
 
 
 def run(

@@ -19,8 +19,8 @@ _POLL = 0.2  # seconds
 def time_server(bench: Bench, report: Report) -> None:
     words = bench.commonest_words
     pairs = [*bench.segments, *((f"Now {word} here", "") for word in words)]
-    with _editing(bench, PO, pairs) as (editor, seconds):
-        report.figure("ready after starting", seconds, "s", most=3)
+    with _editing(bench, PO, pairs) as editor:
+        report.figure("ready after starting", editor.now() - editor.started, "s", most=3)
         half = len(bench.segments) // 2
         _translate(editor, pairs, range(1, half))
         report.latency("entering the next segment", editor.seconds.pop("prepare"), 100)
@@ -48,12 +48,12 @@ def time_large_files(bench: Bench, report: Report) -> None:
         keys = []
         for around in [], done:
             middle = len(around) // 2
-            with _editing(bench, PO if layout is XLIFF else XLIFF, bench.held_out[-1:]) as opened:
-                editor, start = opened[0], time.perf_counter()
+            with _editing(bench, PO if layout is XLIFF else XLIFF, bench.held_out[-1:]) as editor:
+                start = editor.now()
                 editor.open(layout, [*around[:middle], *_open(bench.segments), *around[middle:]])
                 editor.go_to(middle)
                 editor.command("prepare")
-                seconds = time.perf_counter() - start
+                seconds = editor.now() - start
                 pairs = [*around[:middle], *bench.segments]
                 _translate(editor, pairs, range(middle, middle + count))
                 keys.append(milliseconds(editor.seconds["key"], 95))
@@ -69,7 +69,7 @@ def time_editor_builds(bench: Bench, report: Report) -> None:
     with bench.scratch() as folder:
         write_memory(folder / "memory.tmx", bench.memory)
         start = time.perf_counter()
-        with Editor(folder, None) as editor:
+        with Editor(bench, folder, None) as editor:
             editor.open(PO, _open(bench.segments))
             editor.go_to(0)
             editor.start_command("prepare")
@@ -78,7 +78,7 @@ def time_editor_builds(bench: Bench, report: Report) -> None:
             seconds = time.perf_counter() - start
     report.figure("first build, until the concordance answers", seconds, "s", most=20)
 
-    with bench.scratch() as folder, _editing(bench, PO, bench.segments) as (editor, _):
+    with bench.scratch() as folder, _editing(bench, PO, bench.segments) as editor:
         # So many new pairs that all must be linked again.
         more = write_memory(folder / "more.tmx", recombined(bench.memory, len(bench.memory) // 5))
         rebuild = editor.start_command("rebuild", add=[str(more)])
@@ -93,7 +93,7 @@ def time_editor_builds(bench: Bench, report: Report) -> None:
 def time_creep(bench: Bench, count: int, report: Report) -> None:
     """The second tenth of a sitting against the last. The first one loads what is needed."""
     pairs, tenth = list(recombined(bench.held_out, count)), count // 10
-    with _editing(bench, PO, pairs) as (editor, _):
+    with _editing(bench, PO, pairs) as editor:
         marks = []
         for start in range(0, 10 * tenth, tenth):
             editor.seconds.clear()
@@ -107,23 +107,21 @@ def time_creep(bench: Bench, count: int, report: Report) -> None:
 
 
 def key_seconds(bench: Bench) -> list[float]:
-    with _editing(bench, PO, bench.segments) as (editor, _):
+    with _editing(bench, PO, bench.segments) as editor:
         _translate(editor, bench.segments, range(len(bench.segments)))
         return editor.seconds["key"]
 
 
 @contextmanager
-def _editing(bench: Bench, layout: Layout, pairs: list[Pair]) -> Iterator[tuple[Editor, float]]:
-    """An editor on a copy of the bank, and the seconds that it took to give ghost text."""
-    with bench.copy() as folder:
-        start = time.perf_counter()
-        with Editor(folder, bank_in(folder)) as editor:
-            editor.open(layout, _open(pairs))
-            editor.go_to(0)
-            editor.command("prepare")
-            editor.type("")
-            editor.seconds.clear()
-            yield editor, time.perf_counter() - start
+def _editing(bench: Bench, layout: Layout, pairs: list[Pair]) -> Iterator[Editor]:
+    """An editor on a copy of the bank, once it has given ghost text."""
+    with bench.copy() as folder, Editor(bench, folder, bank_in(folder)) as editor:
+        editor.open(layout, _open(pairs))
+        editor.go_to(0)
+        editor.command("prepare")
+        editor.type("")
+        editor.seconds.clear()
+        yield editor
 
 
 def _open(pairs: Iterable[Pair]) -> list[Pair]:

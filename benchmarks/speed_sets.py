@@ -3,6 +3,7 @@
 import random
 import re
 import shutil
+import time
 from argparse import Namespace
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -14,7 +15,7 @@ from tempfile import TemporaryDirectory
 from xml.sax.saxutils import escape
 
 from corpora import Pair, read_pairs
-from speed_report import Cost, run
+from speed_report import Clock, Cost, cpu_clock, run
 
 from bkb.formats import Unit, write_tmx
 from bkb.text.languages import parse_pair
@@ -55,6 +56,13 @@ class Bench:
         if not bank_in(self.folder).exists():
             self.build()
         return bank_in(self.folder)
+
+    def clock(self, process: int) -> Clock:
+        """For timing a process's answers."""
+        return cpu_clock(process) if self.options.cpu else time.perf_counter
+
+    def wait(self, cost: Cost) -> float:
+        return cost.cpu_seconds if self.options.cpu else cost.seconds
 
     def build(self) -> Cost:
         """Make the set's workspace and its bank from nothing."""
