@@ -20,6 +20,8 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
+from bkb.structure.parser import can_parse
+from bkb.text.languages import parse_language
 from tests.cli.helpers import bkb
 
 ROOT = Path(__file__).parent.parent
@@ -38,6 +40,8 @@ def sample(tmp_path_factory):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_examples(page, sample, tmp_path, monkeypatch):
+    if page.stem == "verb-patterns" and not can_parse(parse_language("en")):
+        pytest.skip("the English parser is not installed")
     monkeypatch.chdir(shutil.copytree(sample, tmp_path / "sample"))
     run_page(page.read_text(encoding="utf-8"), page.name)
 

@@ -64,7 +64,7 @@ class Translation:
         )
 
     def _readings(self, at: int, extent: range) -> list[Counterpart]:
-        """A marker such as 将 or を may stand beside its slot, or be linked into it as an article."""
+        """A marker such as 将 or を may stand beside its slot, or be linked into it."""
         piece = self._pieces[at]
         readings: list[Counterpart] = [(piece,)]
         if isinstance(piece.symbol, str):

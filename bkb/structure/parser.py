@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 from bkb.errors import BkbError
 from bkb.structure.sstc import ROOT, Node, Sstc
-from bkb.text.languages import Language
+from bkb.text.languages import Language, parse_language
+from bkb.text.stems import stem
 from bkb.text.tokens import Kind, Token
 
 MODEL = "en_core_web_sm"
@@ -24,6 +25,7 @@ HOW_TO_GET = (
 # The model has never seen a placeholder, but it knows what to do with a name.
 _STAND_INS = {Kind.PLACEHOLDER: "Paris", Kind.URL: "Paris"}
 _BATCH = 128
+_ENGLISH = parse_language("en")
 
 
 class Parse(NamedTuple):
@@ -109,7 +111,9 @@ def _read(document: Any, tokens: Sequence[Token]) -> Parse:
         head = root if word.head.i == word.i else places[word.head.i]
         nodes[place] = Node(frozenset([place]), head, word.pos_, word.dep_)
         if tokens[place].kind is Kind.WORD:
-            lemmas[place] = word.lemma_.lower()
+            lemma = word.lemma_.lower()
+            # The model's own lemmatizer leaves some capitalised verbs alone, such as "Opens".
+            lemmas[place] = stem(lemma, _ENGLISH) if word.tag_ == "VBZ" else lemma
     if nodes:
         nodes[root] = nodes[root]._replace(head=ROOT)
     return Parse(Sstc(tokens, nodes), lemmas)

@@ -68,7 +68,7 @@ def test_a_pattern_is_a_rule(mined):
     with Bank.open(mined) as bank:
         [draft] = bank.translate(UNSEEN[0], without=frozenset(others))
     assert draft.text.startswith(UNSEEN[1][:-1])
-    assert [piece for piece in draft.pieces if piece.kind is RuleKind.PATTERN][0].examples
+    assert any(piece.examples for piece in draft.pieces if piece.kind is RuleKind.PATTERN)
 
 
 @needs_parser

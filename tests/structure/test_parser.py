@@ -36,6 +36,7 @@ def test_any_text_gets_one_tree_over_our_own_tokens(text):
         ("She wanted to close the door.", ["want to V", "close N"]),
         ("The style is applied to the page.", ["be applied to N"]),
         ("It allows you to sleep.", ["allow N to V"]),
+        ("Opens a folder selection dialog.", ["open N"]),
         ("Turn off the lamp.", ["turn off N"]),
         ("He says that it works.", ["say that CLAUSE"]),
         ("The following lamp shines.", []),
