@@ -46,6 +46,8 @@ def read_config(root: Path) -> Config:
         raise BkbError(f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
         raise BkbError(f"{path} is not in UTF-8. Save it in that encoding.") from error
+    except UnicodeEncodeError as error:
+        raise BkbError(f"{path} has a path that needs a UTF-8 locale. Set LANG to one.") from error
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         hint = "Put text in straight quotes, and write paths with /."
         raise BkbError(f"{path} is not valid TOML: {error}. {hint}") from error

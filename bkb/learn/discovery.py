@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 
 import langcodes
@@ -65,12 +66,12 @@ def pairs_in(paths: Iterable[Path], source: str | None, target: str | None) -> l
     files = [file for path in paths for file in (files_in(path) if path.is_dir() else [path])]
     declared = headers(files)
     offered = {path: _all_of(header) for path, header in declared.items()}
+    spellings_of = cache(partial(_serving, offered=offered))
     pairs: list[LanguagePair] = []
     # What a file states outweighs what is assumed of another.
     for header in sorted(declared.values(), key=lambda header: header.source_is_assumed):
         for pair in _pairs_of(header, source, target):
-            spellings = _serving(pair.target, offered)
-            if not any(_is_same(pair, known, spellings) for known in pairs):
+            if not any(_is_same(pair, known, spellings_of(pair.target)) for known in pairs):
                 pairs.append(pair)
     return pairs
 

@@ -1,5 +1,6 @@
 """The first stage of a build: from files to staged readings."""
 
+import re
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 _BATCH = 20_000  # units in a transaction; a confirmation may have to wait for one
 _VERSION = version("bkb")  # another version may read the same file better
+_NOT_TEXT = re.compile("[\ud800-\udfff]")  # how Python spells undecodable bytes in a path
 _DAMAGED = "is empty, cut short or damaged. Put it right, or remove the source."
 
 
@@ -44,6 +46,8 @@ def read_sources(
         try:
             if source.path in plan.barred:
                 raise _UnreadableError(f"{source.path} is outside the workspace. Trust that first.")
+            if _NOT_TEXT.search(f"{source.path}{source.original}"):
+                raise _UnreadableError(f"The name of {source.path} is not UTF-8. Rename it.")
             stamp = _stamp(source)
             if reading is None or reading.stamp != stamp:
                 fresh = _read(record, source, stamp, now, lexicon, report)

@@ -1,5 +1,8 @@
 """Which files a workspace's bank learns from."""
 
+import os
+import sys
+
 import pytest
 
 from bkb.bank import Order, Workspace
@@ -85,6 +88,13 @@ def test_a_found_file_that_gave_nothing_is_not_missed(tmp_path):
         bank.build()
         job.unlink()
         assert bank.build() == ([], [job])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_a_name_in_another_encoding_costs_only_its_file(tmp_path):
+    po(tmp_path / "de.po", YES)
+    tmx(tmp_path / os.fsdecode(b"\xdcbersetzung.tmx"), YES)
+    assert found(tmp_path) == ["de.po"]
 
 
 def test_naming_only_a_glossary_leaves_discovery_on(tmp_path):
