@@ -23,7 +23,7 @@ class Editor:
         self.now = bench.clock(self.process.pid)
         self.started = self.now()
         self._folder, self._numbers, self._answers = folder, count(), {}
-        options = {"bank": str(bank)} if bank else {}
+        options = {"bank": bank and str(bank), "trusted": True}
         self.request(
             "initialize", capabilities={}, rootUri=folder.as_uri(), initializationOptions=options
         )
