@@ -70,7 +70,7 @@ def package(platforms: list[str]) -> None:
     install()
     install_client()
     shutil.copy(ROOT / "LICENSE", CLIENT)
-    for platform in platforms or [None]:
+    for platform in platforms or [""]:
         shutil.rmtree(BUNDLE, ignore_errors=True)
         run("uv", "build", "--quiet", "--wheel", "--out-dir", str(BUNDLE))
         shutil.copy(CONSTRAINTS, BUNDLE)

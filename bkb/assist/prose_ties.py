@@ -201,7 +201,8 @@ class Ties:
     def _after(self, index: int) -> Tie:
         if index < len(self.table):
             return self[index]
-        return Tie(*(range(len(side), len(side)) for side in (self.source, self.target)))
+        sources, targets = len(self.source), len(self.target)
+        return Tie(range(sources, sources), range(targets, targets))
 
 
 def _table(ties: Iterable[Tie]) -> Array:

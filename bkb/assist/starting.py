@@ -1,4 +1,4 @@
-"""Starting work: a catalog from a template, a translation beside its source, a pair of languages."""
+"""Starting work: a catalog from a template, a translation beside its source, the languages."""
 
 import re
 from pathlib import Path

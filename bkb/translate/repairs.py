@@ -26,7 +26,7 @@ def repaired(
     if (frame := repair_rule(segment, example, similarity=1)) is None:
         return None
     rules, symbols = rules_for(segment, without | {RuleKind.REPAIR})
-    # Outside the slots, the frame's only rival is copying, which the decoder needs as a last resort.
+    # Outside the slots, the frame's only rival is copying, the decoder's last resort.
     kept = rules["kind"] == KINDS.index(RuleKind.COPY)
     is_closed = np.minimum(rules["start"], rules["end"]) != OPEN
     for start, end in (symbol for symbol in frame.target if isinstance(symbol, Slot)):

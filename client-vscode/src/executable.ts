@@ -11,7 +11,7 @@ import * as vscode from "vscode";
 const IS_WINDOWS = process.platform === "win32";
 const PYTHONS = ["python3.13", "python3.12", "python3.11", "python3", "python", "py"];
 const IS_RECENT = "import sys; sys.exit(sys.version_info < (3, 11))";
-const PYTHON_FOR_UV = "3.12";
+const PYTHON_FOR_UV = ">=3.11,<3.14"; // every platform has wheels for these
 const FINISHED = "finished";
 
 export async function findServer(
@@ -101,30 +101,27 @@ async function setUp(
 async function install(wheel: string, environment: string): Promise<void> {
   const bundle = path.dirname(wheel);
   // uv splits the value of --constraint at spaces, so the file is named from its own folder.
-  const packages = ["--constraint", "constraints.txt", wheel];
+  const packages = ["--constraint", "constraints.txt", "--only-binary=:all:", wheel];
   const run = (file: string, ...args: string[]) => promisify(execFile)(file, args, { cwd: bundle });
   const python = inEnvironment(environment, "python");
   const uv = program(bundle, "uv");
-  const installed = await findPython(run);
   if (existsSync(uv)) {
     await chmod(uv, 0o755);
-    await run(uv, "venv", "--allow-existing", "--python", installed ?? PYTHON_FOR_UV, environment);
+    await run(uv, "venv", "--python", PYTHON_FOR_UV, environment);
     await run(uv, "pip", "install", "--compile-bytecode", "--python", python, ...packages);
-  } else if (installed) {
-    await run(installed, "-m", "venv", environment);
-    await run(python, "-m", "pip", "install", "--quiet", "--only-binary=:all:", ...packages);
   } else {
-    throw new Error("There is no Python 3.11 or later on PATH.");
+    await run(await findPython(run), "-m", "venv", environment);
+    await run(python, "-m", "pip", "install", "--quiet", ...packages);
   }
 }
 
 async function findPython(
   run: (file: string, ...args: string[]) => Promise<unknown>,
-): Promise<string | undefined> {
+): Promise<string> {
   for (const python of PYTHONS.map(onPath)) {
     if (python && (await run(python, "-c", IS_RECENT).catch(() => false))) {
       return python;
     }
   }
-  return undefined;
+  throw new Error("There is no Python 3.11 or later on PATH.");
 }

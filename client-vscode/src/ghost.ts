@@ -4,6 +4,8 @@ import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient";
 import type { Server } from "./server";
 
+const MOST_TRIES = 5; // an edit is refused if a key gets in before it
+
 let accepting = Promise.resolve();
 let renewals = 0;
 
@@ -52,11 +54,20 @@ export async function showAlternative(server: Server, step = 1): Promise<void> {
   await renewGhost();
 }
 
+/** What is typed while the server answers belongs after the word, so the word keeps its place. */
 async function insertWord(server: Server): Promise<void> {
   const editor = server.editor;
-  const version = editor?.document.version;
+  if (!editor) {
+    return;
+  }
+  const place = editor.selection.active;
+  const lineSoFar = () =>
+    editor.document.getText(new vscode.Range(place.with({ character: 0 }), place));
+  const before = lineSoFar();
   const word = await server.ask("nextWord");
-  if (editor && word && editor.document.version === version) {
-    await editor.edit((edit) => edit.insert(editor.selection.active, word));
+  for (let tries = 0; word && tries < MOST_TRIES && lineSoFar() === before; tries++) {
+    if (await editor.edit((edit) => edit.insert(place, word))) {
+      return;
+    }
   }
 }

@@ -1,5 +1,6 @@
 """The language server. It converts positions in, asks `bkb.assist`, and converts the answer out."""
 
+import os
 import sys
 
 # While a long call holds the interpreter, a message would wait this long at each change of thread.
@@ -9,6 +10,10 @@ _SWITCH_INTERVAL = 0.001  # seconds
 def main() -> None:
     from bkb_lsp.routes import create_server
 
-    protocol, sys.stdout = sys.stdout.buffer, sys.stderr  # no stray print may reach the editor
+    # The protocol gets the two streams to itself. No stray output can then reach the editor, and on
+    # Windows no library that is being loaded waits for a read of standard input to end.
+    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
     sys.setswitchinterval(_SWITCH_INTERVAL)
-    create_server().start_io(sys.stdin.buffer, protocol)
+    create_server().start_io(incoming, outgoing)

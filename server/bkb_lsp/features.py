@@ -8,7 +8,7 @@ from bkb.assist.workbench import match_percentage
 from bkb.bank import Bank, Example, RuleKind
 from bkb.checks.findings import quoted
 from bkb.formats import Change, State, Status
-from bkb_lsp.files import Cursor
+from bkb_lsp.files import Cursor, uri_near
 from bkb_lsp.markdown import Markdown
 from bkb_lsp.server import Server
 from bkb_lsp.surveys import diagnostic
@@ -94,7 +94,7 @@ async def references(
     if not (cursor and bank):
         return []
     examples = await ls.engine.run(evidence.examples_of_word, bank, cursor.spot)
-    return [location for example in examples if (location := location_of(example))]
+    return [location for example in examples if (location := location_of(example, cursor.file.uri))]
 
 
 async def inlay_hints(ls: Server, params: lsp.InlayHintParams) -> list[lsp.InlayHint]:
@@ -139,9 +139,11 @@ async def code_actions(ls: Server, params: lsp.CodeActionParams) -> list[lsp.Cod
     return actions
 
 
-def location_of(example: Example) -> lsp.Location | None:
+def location_of(example: Example, asked_from: str) -> lsp.Location | None:
+    if example.path is None:
+        return None
     start = lsp.Position(max(example.line - 1, 0), 0)
-    return example.path and lsp.Location(example.path.as_uri(), lsp.Range(start, start))
+    return lsp.Location(uri_near(example.path, asked_from), lsp.Range(start, start))
 
 
 async def _with_bank(

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,10 +29,11 @@ class Snapshot:
     job: Job
     text: Text
     original: Text | None  # of `job.original`
+    original_uri: str
 
     def location(self, stretch: Stretch) -> lsp.Location:
-        if self.job.original and self.original is not None and stretch.side is Side.SOURCE:
-            return lsp.Location(self.job.original.as_uri(), self.original.range(*stretch[1:]))
+        if self.original is not None and stretch.side is Side.SOURCE:
+            return lsp.Location(self.original_uri, self.original.range(*stretch[1:]))
         return lsp.Location(self.uri, self.text.range(*stretch[1:]))
 
     def after(self, edits: list[Edit]) -> "Snapshot":
@@ -59,13 +61,15 @@ class OpenFile:
     offer: Offer | None = None  # the ghost text last sent
     withheld: set[Hashable] = field(default_factory=set)  # segments typed in, and not confirmed
     half_typed: int | None = None  # the segment being typed in, which the checks leave alone
-    survey: Survey | None = None
+    focus: int = 0  # the segment that the cursor was last in
+    survey: Survey = field(default_factory=Survey)
     problems: tuple[Job, list[Problem]] | None = None
 
     def snapshot(self) -> Snapshot:
         if self.job is None:
             raise self.refusal or BkbError(f"{self.path.name} is not a file that bkb translates.")
-        return Snapshot(self.uri, self.version, self.job, self.text, self.original)
+        original_uri = uri_near(self.job.original, self.uri) if self.job.original else ""
+        return Snapshot(self.uri, self.version, self.job, self.text, self.original, original_uri)
 
 
 class Cursor(NamedTuple):
@@ -114,7 +118,8 @@ class Files:
 
     def interpret(self, file: OpenFile) -> None:
         """Work out afresh what a file is, as after a change of bkb.toml."""
-        file.job = file.original = file.refusal = file.survey = None
+        file.job = file.original = file.refusal = None
+        file.survey = Survey()
         try:
             file.job = open_job(file.path, str(file.text), self.setting, self.text_of)
         except BkbError as error:
@@ -167,3 +172,16 @@ class Files:
 def path_of(uri: str) -> Path | None:
     path = to_fs_path(uri)
     return Path(path).resolve() if path else None
+
+
+@lru_cache
+def uri_near(path: Path, neighbour: str) -> str:
+    """A file's address by the way that the editor has taken to another file.
+
+    Paths here are real ones. An editor that came through a link or a mapped drive would take the
+    real path for a different file.
+    """
+    for folder in Path(to_fs_path(neighbour) or "").parents:
+        if path.is_relative_to(real := folder.resolve()):
+            return (folder / path.relative_to(real)).as_uri()
+    return path.as_uri()

@@ -69,7 +69,7 @@ def did_change(ls: Server, params: lsp.DidChangeTextDocumentParams) -> None:
     for change in params.content_changes:
         old, edit = file.job, ls.files.edit(file, change)
         if old and file.job and (typed := typed_in(old, file.job, edit)):
-            file.half_typed = typed.number
+            file.half_typed = file.focus = typed.number
             if (key := identity(file.job, typed)) not in file.withheld:
                 file.withheld.add(key)
                 ls.editor.spawn(object(), _withhold(ls, file.job, typed))
@@ -131,7 +131,7 @@ async def _reopen_in_a_pause(ls: Server, file: OpenFile) -> None:
 
 
 def _follow_original(ls: Server, path: Path) -> None:
-    """An original was opened, closed or changed on disk, so it may not be the text that was read."""
+    """An original was opened, closed or changed on disk, so its text may be another."""
     for file in ls.files.translations_of(path):
         if not path.is_file() or ls.files.text_of(path) != str(file.original):
             _reopen(ls, file)

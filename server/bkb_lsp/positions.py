@@ -1,8 +1,8 @@
 """Between the protocol's positions and offsets in code points.
 
 pygls splits the whole text again at each change, and also breaks lines where no editor does, at
-U+2028 for one. Here a text is cut into blocks, so an edit costs the same in a text of any size, even
-if all of it is one line.
+U+2028 for one. Here a text is cut into blocks, so an edit costs the same in a text of any size,
+even if all of it is one line.
 """
 
 from bisect import bisect_left, bisect_right

@@ -25,7 +25,9 @@ class Server(LanguageServer):
         self.editor = Editor(self)
         self.engine = Engine(self._on_compiling)
         self.machines = Machines(self.engine, self.editor, self.bank_changed)
-        self.banks = Banks(self.engine, self.editor, self.machines, self.bank_changed, self._on_built)
+        self.banks = Banks(
+            self.engine, self.editor, self.machines, self.bank_changed, self._on_built
+        )
         self.surveys = Surveys(self, self.editor, self.engine, self.banks)
         self.watcher = Watcher(self)
         # What the client says on initializing replaces these.
@@ -36,7 +38,8 @@ class Server(LanguageServer):
         """Show again all that rests on a bank whose examples or terms are no longer the same."""
         for file in self.files:
             if file.job and file.job.bank_folder == bank.folder:
-                file.survey = file.offer = None
+                file.offer = None
+                file.survey.outdate()
                 self.surveys.schedule(file)
         self.editor.refresh_hints()
 

@@ -1,4 +1,4 @@
-"""Diagnostics and the status of each open translation, brought up to date in the typing's pauses."""
+"""Diagnostics and the status of each open translation, brought up to date in pauses."""
 
 from collections import Counter
 
@@ -7,7 +7,7 @@ from pygls.lsp.server import LanguageServer
 
 from bkb.assist.job import Job, Side, Stretch
 from bkb.assist.opening import NoLanguagesError
-from bkb.assist.survey import Problem, Survey
+from bkb.assist.survey import Problem
 from bkb.bank import Bank
 from bkb.checks import Severity
 from bkb.formats import State
@@ -19,6 +19,7 @@ from bkb_lsp.files import OpenFile, Snapshot
 STATUS = "bkb/status"
 
 _MOST_SHOWN = 1000  # VS Code lists no more
+_NEAR = 100  # segments
 _SEVERITIES = {
     Severity.ERROR: lsp.DiagnosticSeverity.Error,
     Severity.WARNING: lsp.DiagnosticSeverity.Warning,
@@ -43,6 +44,7 @@ class Surveys:
 
     def leave(self, file: OpenFile, for_segment: int | None = None) -> None:
         """The segment that was being typed in is checked once the translator has left it."""
+        file.focus = file.focus if for_segment is None else for_segment
         if file.half_typed not in (None, for_segment):
             file.half_typed = None
             self.schedule(file)
@@ -57,14 +59,23 @@ class Surveys:
         status = await self._engine.start(_status, bank, job, states)
         status |= {"uri": file.uri, "machine": self._banks.machines.status(job)}
         self._server.protocol.notify(STATUS, status)
-        if file.survey is None or file.survey.bank is not bank:
-            file.survey = Survey(bank)
-        steps = self._engine.in_slices(file.survey.steps(job))
+        # In a long document, what is in sight does not wait for the rest.
+        await self._check(file, snapshot, bank, range(file.focus - _NEAR, file.focus + _NEAR))
+        if not file.survey.is_complete:
+            await self._check(file, snapshot, bank, range(len(job.document)))
+
+    async def _check(
+        self, file: OpenFile, snapshot: Snapshot, bank: Bank | None, focus: range
+    ) -> None:
+        steps = self._engine.in_slices(file.survey.steps(snapshot.job, bank, focus))
         problems = [problem async for step in steps for problem in step]
-        file.problems = job, problems
+        file.problems = snapshot.job, problems
         shown = [p for p in problems if p.segment.number != file.half_typed]
+        if len(shown) > _MOST_SHOWN:
+            shown.sort(key=lambda problem: abs(problem.segment.number - file.focus))
+            del shown[_MOST_SHOWN:]
         shown.sort(key=lambda problem: _SEVERITIES[problem.finding.severity])
-        diagnostics = [diagnostic(snapshot, problem) for problem in shown[:_MOST_SHOWN]]
+        diagnostics = [diagnostic(snapshot, problem) for problem in shown]
         params = lsp.PublishDiagnosticsParams(file.uri, diagnostics, snapshot.version)
         self._server.text_document_publish_diagnostics(params)
 

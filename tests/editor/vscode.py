@@ -73,19 +73,22 @@ class VsCode:
         self.page.keyboard.type(text, delay=30)
 
     def command(self, title):
-        """The palette lists only what applied when it opened, so it is opened until that does."""
-        for _ in range(PATIENCE // _GLANCE):
-            self.press("F1")
-            with suppress(PlaywrightTimeout):
-                return self.pick(f">{title}", title, timeout=_GLANCE)
-            self.press("Escape")
-        raise AssertionError(f"the palette has no {title}")
+        self._quick_open(f">{title}", title)
 
     def pick(self, typed, label=None, timeout=None):
         """Choose from the list at the top of the window."""
-        self.page.locator(".quick-input-box input").fill(typed)
+        self.page.locator(".quick-input-box input").fill(typed, timeout=timeout)
         rows = self.page.locator(".quick-input-list .monaco-list-row")
         rows.filter(has_text=label or typed).first.click(timeout=timeout)
+
+    def _quick_open(self, typed, label):
+        """The list has only what applied when it opened, and closes if a panel takes the focus."""
+        for _ in range(PATIENCE // _GLANCE):
+            self.press("F1")
+            with suppress(PlaywrightTimeout):
+                return self.pick(typed, label, _GLANCE)
+            self.press("Escape")
+        raise AssertionError(f"{label} is not on offer")
 
     def answer(self, question, text):
         expect(self.page.locator(".quick-input-widget")).to_contain_text(question)
@@ -93,8 +96,7 @@ class VsCode:
         self.press("Enter")
 
     def open(self, name):
-        self.press("Control+p")
-        self.pick(name)
+        self._quick_open(name, name)
         expect(self.editor.locator(".tab.active")).to_contain_text(name)
         expect(self.editor.locator(".monaco-editor.focused")).to_be_visible()
 

@@ -1,5 +1,7 @@
 """A Markdown or text translation, open beside its source."""
 
+import os
+
 import pytest
 
 from tests.bank.helpers import write
@@ -78,6 +80,15 @@ async def test_plain_text_works_with_its_source_closed(pair):
     source, page = pair(f"{HEADING}$0", "txt")
     source.close()
     assert await page.ghost() == "Drucke die alte Liste."
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege there")
+async def test_a_source_reached_through_a_link_keeps_its_address(editor, tmp_path):
+    write(editor.root / ".linked" / "guide.en.md", SOURCE)
+    (tmp_path / "link").symlink_to(editor.root)
+    source = editor.open(tmp_path / "link" / ".linked" / "guide.en.md", SOURCE)
+    page = editor.open(source.path.with_name("guide.de.md"), "# $0")
+    assert await sentence(source, page) == "Open the new file."
 
 
 async def test_an_ordinary_document_is_left_alone(editor):

@@ -171,6 +171,11 @@ async def test_checks_show_as_diagnostics_with_quick_fixes(po):
     await page.diagnostics("placeholder-missing")
 
 
+async def test_a_long_document_is_checked_to_its_end(po):
+    page = po(*[(f"Step {n}", f"Schritt {n}") for n in range(300)], ("Step 1000", "Schritt 999"))
+    await page.diagnostics("number-changed")
+
+
 async def test_a_segment_is_not_checked_while_it_is_being_typed(po):
     page = po(("Wait 5 minutes.", "Warte 6 Minuten."), ("Delete %s now.", "$0"))
     await page.diagnostics("number-changed")

@@ -37,7 +37,8 @@ async def confirm(ls: Server, at: At) -> None:
 
 async def confirm_and_go_on(ls: Server, at: At) -> None:
     if at.is_selection and len(list(at.selected(ls))) > 1:
-        return await confirm(ls, at)
+        await confirm(ls, at)
+        return
     snapshot, change = await _confirm_one(ls, at)
     following = await ls.engine.run(next, drafting.open_after(snapshot.job, change.segment), None)
     await _make(ls, snapshot, drafting.move_to(snapshot.job, following, [change]))

@@ -77,7 +77,7 @@ async def example(ls: Server, at: OfExample) -> Term:
 
 async def open_example(ls: Server, at: OfExample) -> None:
     _, found = await at.example(ls)
-    if (location := location_of(found)) is None:
+    if (location := location_of(found, at.uri)) is None:
         raise BkbError("You added this example yourself, so it stands in no file.")
     await ls.editor.show(location.uri, location.range.start)
 

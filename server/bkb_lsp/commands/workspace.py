@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bkb.assist import starting
+from bkb.assist.job import Side
 from bkb.assist.reports import summary_of
 from bkb.errors import BkbError
 from bkb.text.languages import parse_pair
 from bkb_lsp.commands.arguments import InFile
-from bkb_lsp.files import path_of
+from bkb_lsp.files import path_of, uri_near
 from bkb_lsp.lifecycle import reopen_all
 from bkb_lsp.server import Server
 
@@ -51,8 +52,8 @@ async def sources(ls: Server, at: InFile) -> list[dict[str, str]]:
 
 
 async def guess_languages(ls: Server, at: InFile) -> dict[str, str | None]:
-    source, target = await ls.engine.run(starting.guess_languages, _path(at), ls.files.setting)
-    return {"source": source and source.tag, "target": target and target.tag}
+    found = await ls.engine.run(starting.guess_languages, _path(at), ls.files.setting)
+    return {side: each.tag if each else None for side, each in zip(Side, found, strict=True)}
 
 
 async def set_languages(ls: Server, at: Languages) -> None:
@@ -64,7 +65,7 @@ async def start(ls: Server, at: Languages) -> str:
     """Make a catalog from a template, or an empty translation of a document. Gives its address."""
     path, languages = _path(at), parse_pair(at.source, at.target)
     text = ls.files.text_of(path)
-    return starting.start_translation(path, text, languages, ls.files.setting).as_uri()
+    return uri_near(starting.start_translation(path, text, languages, ls.files.setting), at.uri)
 
 
 def _path(at: InFile) -> Path:
