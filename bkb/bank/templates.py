@@ -1,6 +1,6 @@
 """Translation templates as people read them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from heapq import nlargest
 from typing import NamedTuple
 
@@ -34,14 +34,7 @@ def learned_templates(
     """Those with slots first, and of them those that the most examples teach."""
     library = library_of(knowledge)
     examples, wanted = _wanted(knowledge, phrase)
-    teachers = library.teachers(examples).tolist()
-
-    def pairs() -> Iterator[tuple[int, int]]:
-        for done, example in enumerate(teachers):
-            progress(done / len(teachers))
-            yield from ((example, other) for other in library.neighbours(example))
-
-    learned = library.learn(pairs())
+    learned = library.learn_around(examples, progress)
     found = (each for each in learned if each.source != each.target and wanted(each))
     best = nlargest(
         limit, found, key=lambda each: (each.slots > 0, len(learned[each]), each.specificity)

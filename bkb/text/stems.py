@@ -15,8 +15,10 @@ _DICTIONARIES = {"ms": ("ms", "id"), "no": ("nb",), "sr": ("hbs",), "hr": ("hbs"
 @lru_cache(maxsize=2**16)
 def stem(key: str, language: Language) -> str:
     """The folded lemma of a token's key, or the key itself where none is known."""
-    if not has_dictionary(language) or not key[:1].isalpha():
+    if not key[:1].isalpha():
         return key
+    if "+" in key or not has_dictionary(language):
+        return key.partition("+")[0]  # as in gel+PAST+1SG
     return language.fold(_lemmatizer().lemmatize(key, _dictionaries(language)))
 
 

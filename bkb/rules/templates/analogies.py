@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import combinations, groupby, islice, product
+from itertools import chain, combinations, groupby, islice, product
 from math import log, prod
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from bkb.rules.templates.agreement import agreement_of
 from bkb.rules.templates.cues import Role
 from bkb.rules.templates.endings import built_word, built_worth, endings_of, in_morphemes
 from bkb.rules.templates.learner import Morphemes, Pattern, Span, Template
-from bkb.rules.templates.library import LONGEST_EXAMPLE, WELL_KNOWN, library_of
+from bkb.rules.templates.library import LONGEST_EXAMPLE, WELL_KNOWN, Confidence, library_of
 from bkb.store.corpus import linked_count
 from bkb.store.counts import ANY
 from bkb.store.vocabulary import UNKNOWN
@@ -23,7 +23,6 @@ from bkb.text.morphology import is_affix
 from bkb.text.tokens import MASKS, Kind
 
 _MOST_TEACHERS = 4
-_FOLLOWED = 2  # of those, the closest are also compared with their own neighbours
 _LEAST_SIMILARITY = 0.5
 _LEAST_CONFIDENCE = 0.1
 _BEAM = 4  # derivations kept for a span
@@ -46,19 +45,17 @@ class Analogy(NamedTuple):
 
 
 def analogies(segment: Segment) -> Iterator[Analogy]:
-    """Translations of the whole segment, and of each stretch between its signs."""
+    """Translations of the whole segment, and of the most of it that stands between signs."""
     if len(segment) > LONGEST_EXAMPLE or not (teachers := _teachers(segment)):
         return
     library, source = library_of(segment.knowledge), endings_of(segment.knowledge).source
     morphemes, words = in_morphemes(source.reading(token.key) for token in segment.tokens)
     taught = {morpheme for each in teachers for morpheme in library.split(each).source}
-    spans = {
-        (start, end): (words[start][0], words[end - 1][1]) for start, end in _stretches(segment)
-    }
+    spans = {(low, high): (words[low][0], words[high - 1][1]) for low, high in _stretches(segment)}
     spans = {key: span for key, span in spans.items() if taught.issuperset(morphemes[slice(*span)])}
     if not spans:
         return
-    further = ((each, other) for each in teachers[:_FOLLOWED] for other in library.neighbours(each))
+    further = ((teachers[0], other) for other in library.neighbours(teachers[0]))
     learned = library.learn([*combinations(teachers, 2), *further])
     confidence = cache(lambda template: library.confidence(template, learned[template]))
     chart, seen = _Chart(morphemes, words, learned), set()
@@ -66,27 +63,29 @@ def analogies(segment: Segment) -> Iterator[Analogy]:
     for tokens, span in spans.items():
         for target, templates in chart.derivations(*span):
             written = _words(segment, target)
-            if (
-                not written
-                or (tokens, written) in seen
-                or len(written) < needed[slice(*tokens)].sum()
-            ):
+            if (tokens, written) in seen or len(written) < max(needed[slice(*tokens)].sum(), 1):
                 continue
-            forward, backward = map(prod, zip(*map(confidence, templates), strict=True))
-            if min(forward, backward) >= _LEAST_CONFIDENCE:
+            chances = Confidence(*map(prod, zip(*map(confidence, templates), strict=True)))
+            if min(chances) >= _LEAST_CONFIDENCE:
                 seen.add((tokens, written))
-                features = {
-                    Feature.FORWARD: log(forward),
-                    Feature.BACKWARD: log(backward),
-                    Feature.RARITY: 1 / len(learned[templates[0]]),
-                    Feature.BUILT: built_worth(segment)
-                    * sum(_is_built(segment, word) for word in written),
-                }
-                examples = tuple(
-                    dict.fromkeys(each for used in templates for each in learned[used])
-                )
-                rule = Rule(RuleKind.TEMPLATE, *tokens, written, examples, features)
-                yield Analogy(rule, {used: learned[used] for used in templates})
+                used = {template: learned[template] for template in templates}
+                yield Analogy(_rule(segment, tokens, written, chances, list(used.values())), used)
+
+
+def _rule(
+    segment: Segment,
+    span: Span,
+    words: tuple[Word, ...],
+    chances: Confidence,
+    teachers: list[list[int]],
+) -> Rule:
+    features = {
+        Feature.FORWARD: log(chances.forward),
+        Feature.BACKWARD: log(chances.backward),
+        Feature.RARITY: 1 / len(teachers[0]),
+        Feature.BUILT: built_worth(segment) * sum(_is_built(segment, word) for word in words),
+    }
+    return Rule(RuleKind.TEMPLATE, *span, words, tuple(dict.fromkeys(chain(*teachers))), features)
 
 
 def _teachers(segment: Segment) -> list[int]:
@@ -114,7 +113,8 @@ def _needing_a_word(segment: Segment) -> Array:
 def _stretches(segment: Segment) -> list[Span]:
     runs = groupby(range(len(segment)), lambda token: segment.tokens[token].kind is Kind.SIGN)
     between = (list(run) for is_sign, run in runs if not is_sign)
-    return list(dict.fromkeys([(0, len(segment)), *((run[0], run[-1] + 1) for run in between)]))
+    most = ((run[0], run[-1] + 1) for run in between if 2 * len(run) >= len(segment))
+    return list(dict.fromkeys([(0, len(segment)), *most]))
 
 
 class _Chart:
@@ -173,16 +173,16 @@ class _Chart:
             yield Derivation(tuple(target), (template, *nested))
 
 
-def _words(segment: Segment, target: tuple[Morpheme, ...]) -> tuple[Word, ...] | None:
-    """None if some stem cannot take its affixes."""
+def _words(segment: Segment, target: tuple[Morpheme, ...]) -> tuple[Word, ...]:
+    """None at all if some stem cannot take its affixes."""
     stems = [at for at, morpheme in enumerate(target) if not is_affix(morpheme.text)]
     if stems[:1] != [0]:
-        return None
+        return ()
     words = [
         _word(segment, target[start], tuple(each.text for each in target[start + 1 : end]))
         for start, end in zip(stems, [*stems[1:], len(target)], strict=True)
     ]
-    return None if None in words else tuple(filter(None, words))
+    return () if None in words else tuple(filter(None, words))
 
 
 def _word(segment: Segment, stem: Morpheme, affixes: tuple[str, ...]) -> Word | None:

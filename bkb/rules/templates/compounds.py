@@ -1,10 +1,10 @@
 """German compounds that no example has: `X Y` ~ `X+Y`, in either direction."""
 
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from itertools import product
+from itertools import chain, product
 from math import log
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ from bkb.text.tokens import Kind
 
 _LEAST_CHANCE = 0.1  # of a part's translation
 _MOST_TRANSLATIONS = 2
+_MOST_NOUNS = 3  # that start at one token
 _MOSTLY = 0.8
 _MOST_READ = 50  # occurrences of a word, to tell whether it is a noun
 _LEAST_BACKWARD = 0.01
@@ -68,29 +69,33 @@ def joined_compounds(segment: Segment, table: RuleTable) -> Iterator[Rule]:
     source, target = segment.corpus.languages
     if (source.code, target.code) != ("en", "de"):
         return
-    nouns, starting, ending = (
-        segment.knowledge.derived(_Nouns),
-        defaultdict(list),
-        defaultdict(list),
-    )
-    for part in _single_words(table):
-        if len(starting[part.start]) < 2 * _MOST_TRANSLATIONS and nouns.is_noun(part.word):
-            starting[part.start].append(part)
-            ending[part.end].append(part)
-    for meeting in (
-        each for each in ending if each in starting and _belong_together(segment, each)
-    ):
-        for modifier, head in product(ending[meeting][:_MOST_TRANSLATIONS], starting[meeting]):
-            first, last = segment.key_of(modifier.word), segment.key_of(head.word)
-            opening, compounds = nouns.opening(first)
+    nouns = segment.knowledge.derived(_Nouns)
+    starting = _nouns_by_start(segment, table, nouns)
+    for modifier in chain(*starting.values()):
+        if modifier.end not in starting or not _belong_together(segment, modifier.end):
+            continue
+        first = segment.key_of(modifier.word)
+        opening, compounds = nouns.opening(first)
+        for head in starting[modifier.end]:
+            last = segment.key_of(head.word)
             if len(opening + last) <= _LONGEST and first not in last and last not in first:
                 word = Word(segment.spell(target.capitalize(opening + last)), head.end - 1)
-                yield _rule(
-                    segment,
-                    (modifier, head),
-                    (word,),
-                    _JOINING * (compounds + 1) / (compounds + _FEW),
-                )
+                chance = _JOINING * (compounds + 1) / (compounds + _FEW)
+                yield _rule(segment, (modifier, head), (word,), chance)
+
+
+def _nouns_by_start(segment: Segment, table: RuleTable, nouns: "_Nouns") -> dict[int, list[_Part]]:
+    """The likeliest few, less those that are just compounds of a likelier one."""
+    found: dict[int, list[_Part]] = {}
+    for part in (each for each in _single_words(table) if nouns.is_noun(each.word)):
+        rivals, key = found.setdefault(part.start, []), segment.key_of(part.word)
+        others = (segment.key_of(rival.word) for rival in rivals if rival.end == part.end)
+        is_new = all(
+            other not in key or 0 < len(key) - len(other) < german.SHORTEST_PART for other in others
+        )
+        if is_new and len(rivals) < _MOST_NOUNS:
+            rivals.append(part)
+    return found
 
 
 def _rule(

@@ -1,5 +1,6 @@
 """What the bank's words are made of. A word is split when it is first asked about."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from functools import cache
 from math import log
@@ -22,6 +23,7 @@ Item = TypeVar("Item", bound=Hashable)
 
 STEM, FINGERPRINT, IS_VERB, ENDING = range(4)  # the columns of `Endings.parts`
 
+_SEARCHED = 1000  # words
 _USUAL_VOCABULARY = 4000  # words
 _PER_SHORTFALL = 0.4
 
@@ -44,7 +46,7 @@ class Endings:
     def __init__(self, side: Side) -> None:
         self._side = side
         self._parts = np.empty((0, ENDING + MOST_READINGS), np.int32)
-        self._all_read = 0  # words
+        self._lemmas: dict[str, set[str]] = defaultdict(set)  # by stem; they index the words
         self._readings = cache(self._read)
         self.stems = Numbered[str]()
         self.endings = Numbered[Affixes]()
@@ -66,39 +68,41 @@ class Endings:
     def reading(self, key: str) -> Reading:
         """The likeliest reading of any folded word."""
         word, language = self._side.vocabulary.keys.find(key), self._side.language
-        if word == ABSENT:
-            return readings(key, stem(key, language), language, self.is_word)[0]
-        return self._readings(word)[0]
+        return self._split(key, stem(key, language))[0] if word == ABSENT else self.reading_of(word)
 
-    def morphemes(self, words: Iterable[int]) -> tuple[tuple[str, ...], list[tuple[int, int]]]:
-        return in_morphemes(self._readings(word)[0] for word in words)
+    def reading_of(self, word: int) -> Reading:
+        return self._readings(word)[0]
 
     def is_word(self, key: str) -> bool:
         return self._side.vocabulary.keys.find(key) != ABSENT
 
     def examples_with(self, morphemes: Iterable[str]) -> Array:
-        """The examples that have them all, in whatever order; hidden ones too."""
+        """The examples that have all of some morphemes of words read before; hidden ones too."""
         view, wanted = self._side.view, set(morphemes)
-        if self._all_read < len(view.stem_of):
-            self.parts(np.arange(self._all_read, len(view.stem_of)))
-            self._all_read = len(view.stem_of)
         found = np.zeros(len(view.lengths), np.int32)
         for count, morpheme in enumerate(wanted):
             _count_in(view, self._words_with(morpheme), count, found)
         return np.flatnonzero(found == len(wanted))
 
     def _words_with(self, morpheme: str) -> Array:
-        if not is_affix(morpheme):
-            return np.flatnonzero(self._parts[:, STEM] == self.stems.numbers.get(morpheme, ABSENT))
-        having = np.array([morpheme in ending for ending in self.endings])
-        return np.flatnonzero(having[self._parts[:, ENDING]])
+        """Splitting all words would take seconds, so an affix is sought among the first only."""
+        vocabulary = self._side.vocabulary
+        if is_affix(morpheme):
+            endings = self.parts(np.arange(min(len(self._side.view.stem_of), _SEARCHED)))[:, ENDING]
+            return np.flatnonzero(np.array([morpheme in each for each in self.endings])[endings])
+        lemmas = map(vocabulary.stems.find, {morpheme, *self._lemmas.get(morpheme, ())})
+        kin = np.concatenate([vocabulary.words_with_stem(lemma) for lemma in lemmas]).tolist()
+        return np.array([word for word in kin if self.reading_of(word).stem == morpheme], np.int64)
 
     def _read(self, word: int) -> list[Reading]:
         vocabulary = self._side.vocabulary
-        if word < FIRST_WORD:
-            return [Reading(vocabulary.keys[word])]
-        lemma = vocabulary.stems[self._side.view.stem_of[word]]
-        return readings(vocabulary.keys[word], lemma, self._side.language, self.is_word)
+        return self._split(vocabulary.keys[word], vocabulary.stems[self._side.view.stem_of[word]])
+
+    def _split(self, key: str, lemma: str) -> list[Reading]:
+        found = readings(key, lemma, self._side.language, self.is_word)
+        if self._side.vocabulary.stems.find(lemma) != ABSENT:
+            self._lemmas[found[0].stem].add(lemma)
+        return found
 
 
 class BothEndings(NamedTuple):

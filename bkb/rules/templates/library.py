@@ -1,7 +1,7 @@
 """The templates that a bank's examples teach, learned when they are wanted."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -9,8 +9,8 @@ import numpy as np
 
 from bkb.kernels import Array
 from bkb.rules.knowledge import Knowledge
-from bkb.rules.templates.endings import endings_of
-from bkb.rules.templates.learner import Learner, Morphemes, Pattern, Split, Template, lessons
+from bkb.rules.templates.endings import Endings, endings_of, in_morphemes
+from bkb.rules.templates.learner import Learner, Pattern, Split, Template, lessons
 from bkb.search.neighbours import find_neighbours
 from bkb.search.query import Query
 from bkb.store.corpus import Standing, linked_count
@@ -38,6 +38,7 @@ class Library:
     def __init__(self, knowledge: Knowledge) -> None:
         self._corpus = knowledge.corpus
         self._endings = endings_of(knowledge)
+        self._spaced_words = [cache(partial(_spaced_word, side)) for side in self._endings]
         self.split = lru_cache(_CACHED)(self._split)
 
     def learn(self, pairs: Iterable[tuple[int, int]]) -> dict[Template, list[int]]:
@@ -47,6 +48,16 @@ class Library:
         learner.learn([each for pair in distinct for each in lessons(*map(self.split, pair))])
         return learner.templates
 
+    def learn_around(
+        self, examples: Array, progress: Callable[[float], None]
+    ) -> dict[Template, list[int]]:
+        """Likewise for some examples, each compared with its own neighbours only."""
+        teachers, pairs = self.teachers(examples).tolist(), list[tuple[int, int]]()
+        for done, example in enumerate(teachers):
+            progress(done / len(teachers))
+            pairs += ((example, other) for other in self.neighbours(example))
+        return self.learn(pairs)
+
     def teachers(self, examples: Array) -> Array:
         """Those of some examples that templates may be learned from."""
         view = self._corpus.view
@@ -55,22 +66,18 @@ class Library:
         return examples[fit & ~view.hidden[examples]]  # type: ignore[no-any-return]
 
     def confidence(self, template: Template, teachers: list[int]) -> Confidence:
-        sides = range(len(template))
-        return Confidence(*(self._confidence(template, teachers, given) for given in sides))
+        return Confidence(*(self._confidence(template, teachers, given) for given in (0, 1)))
 
     def _confidence(self, template: Template, teachers: list[int], given: int) -> float:
         """N1 / (N1 + N2), smoothed: of the examples with one side, those that have the other."""
-        found = []
-        if telling := _telling(template[given]):
-            having = self._endings[given].examples_with(telling)
-            having = having[~self._corpus.view.hidden[having]]
-            found = having[:: len(having) // _MOST_COUNTED + 1].tolist()
-        runs = list(map(_runs, template))
-        examples = (self.split(each)[1:] for each in {*found, *teachers[:_TEACHERS_COUNTED]})
+        having = self._endings[given].examples_with(_telling(template[given]))
+        having = having[~self._corpus.view.hidden[having]]
+        sample = having[:: len(having) // _MOST_COUNTED + 1].tolist()
+        runs, other = list(map(_runs, template)), 1 - given
         agree = [
-            _holds(each[1 - given], runs[1 - given])
-            for each in examples
-            if _holds(each[given], runs[given])
+            _holds(self._text(example, other), runs[other])
+            for example in {*sample, *teachers[:_TEACHERS_COUNTED]}
+            if _holds(self._text(example, given), runs[given])
         ]
         return (sum(agree) + _PRIOR) / (len(agree) + 1)
 
@@ -92,18 +99,23 @@ class Library:
         return []
 
     def _split(self, example: int) -> Split:
-        corpus, view = self._corpus, self._corpus.view
-        words = view.source.words[corpus.source.places(example)].tolist()
-        others = view.target.words[corpus.target.places(example)].tolist()
-        source, spans = self._endings.source.morphemes(words)
-        target, other_spans = self._endings.target.morphemes(others)
+        view, (words, others) = self._corpus.view, (self._words(example, side) for side in (0, 1))
+        source, spans = in_morphemes(map(self._endings.source.reading_of, words))
+        target, other_spans = in_morphemes(map(self._endings.target.reading_of, others))
         links = frozenset(
             (spans[one], other_spans[other])
-            for one, other, _ in corpus.links(example)
-            if max(linked_count(view, words[one], ANY), linked_count(view, ANY, others[other]))
-            >= WELL_KNOWN
+            for one, other, _ in self._corpus.links(example)
+            if linked_count(view, words[one], ANY) >= WELL_KNOWN
+            or linked_count(view, ANY, others[other]) >= WELL_KNOWN
         )
         return Split(example, source, target, links)
+
+    def _words(self, example: int, side: int) -> list[int]:
+        half = self._corpus.target if side else self._corpus.source
+        return half.view.words[half.places(example)].tolist()  # type: ignore[no-any-return]
+
+    def _text(self, example: int, side: int) -> str:
+        return "".join(map(self._spaced_words[side], self._words(example, side)))
 
 
 def library_of(knowledge: Knowledge) -> Library:
@@ -121,8 +133,8 @@ def _runs(pattern: Pattern) -> list[str]:
     return [_spaced(map(str, run)) for is_text, run in groups if is_text]
 
 
-def _holds(morphemes: Morphemes, runs: list[str]) -> bool:
-    text, at = _spaced(morphemes), 0
+def _holds(text: str, runs: list[str]) -> bool:
+    at = 0
     for run in runs:
         if (at := text.find(run, at)) < 0:
             return False
@@ -131,4 +143,8 @@ def _holds(morphemes: Morphemes, runs: list[str]) -> bool:
 
 
 def _spaced(morphemes: Iterable[str]) -> str:
-    return f" {' '.join(morphemes)} "
+    return "".join(f" {morpheme} " for morpheme in morphemes)
+
+
+def _spaced_word(endings: Endings, word: int) -> str:
+    return _spaced(in_morphemes([endings.reading_of(word)])[0])
