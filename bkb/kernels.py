@@ -47,11 +47,11 @@ def inner(function: Function) -> Function:
     def call(*arguments: Any) -> Any:
         return entry()(*arguments)
 
-    overload(call, jit_options=_UNCOUNTED, strict=False)(lambda *_: function)  # type: ignore[no-untyped-call]
+    overload(call, jit_options=_UNCOUNTED, strict=False)(lambda *_: function)
     return cast(Function, call)
 
 
-class _Announcer(event.Listener):
+class _Announcer(event.Listener):  # type: ignore[misc]
     has_spoken = False
 
     def on_start(self, _: event.Event) -> None:

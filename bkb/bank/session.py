@@ -58,6 +58,7 @@ class Session:
         self.version = 0
         self._lock = RLock()
         self._depth = 0
+        self._directions: tuple[Direction, ...] = ()
         self._progress = progress
         try:
             self._outside_writes = self.record.outside_writes()
@@ -119,7 +120,7 @@ class Session:
     def _load(self) -> None:
         self.index = self._sound_index()
         corpus = self.index.corpus
-        self._directions: tuple[Direction, ...] = (
+        self._directions = (
             Direction(self.index.knowledge(corpus), self.machines, self.index.weights),
             Direction(self.index.knowledge(corpus.reversed()), self.machines),
         )

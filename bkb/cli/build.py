@@ -106,7 +106,7 @@ def _banks(
     if folder:
         return {folder: _pair(named, source, target)}
     config, banks = workspace.config, workspace.banks()
-    source = source or (config.source and config.source.tag)
+    source = source or (config.source.tag if config.source else None)
     own = [LanguagePair(config.source, each) for each in config.targets if config.source]
     if not (source and target):
         pairs = narrowed(own or list(banks), source, target)

@@ -62,8 +62,8 @@ def translate(
             _write(loaded, drafted, output)
     for segment, suggestions in drafted.segments if as_json else ():
         print_json({**_as_json(segment.source.text, suggestions), "line": segment.line})
-    for line, reason in drafted.passed_over:
-        warn(f"{file}:{line}: not drafted: {reason}")
+    for skipped in drafted.passed_over:
+        warn(f"{file}:{skipped.line}: not drafted: {skipped.reason}")
     warn(f"Drafted {counted(len(drafted.segments), 'segment')}.")
 
 

@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -84,14 +85,14 @@ def _glossary(entry: object, root: Path) -> Source:
     return Source(_path(root, table["path"]), glossary=Glossary(table.get("sheet"), columns))
 
 
-def _entry(entry: object, settings: dict[str, type]) -> dict[str, Any]:
+def _entry(entry: object, settings: Mapping[str, type]) -> dict[str, Any]:
     table = entry if isinstance(entry, dict) else {"path": entry}
     if "path" not in table:
         raise BkbError('each memory and glossary needs a path, such as path = "work.tmx".')
     return _checked(table, settings)
 
 
-def _checked(table: dict[str, Any], settings: dict[str, type]) -> dict[str, Any]:
+def _checked(table: dict[str, Any], settings: Mapping[str, type]) -> dict[str, Any]:
     """The table, with a list around each single value that stands for one."""
     checked = {}
     for name, value in table.items():

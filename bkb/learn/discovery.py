@@ -9,6 +9,7 @@ from pathlib import Path
 
 import langcodes
 from pathspec import GitIgnoreSpec
+from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from bkb.formats import Declared, declared_languages, is_memory
 from bkb.formats.files import suffix_of
@@ -78,7 +79,7 @@ def pairs_in(paths: Iterable[Path], source: str | None, target: str | None) -> l
 
 def patterns(lines: Iterable[str]) -> GitIgnoreSpec:
     """Patterns as in .gitignore. Like git, this passes over a malformed one."""
-    valid = []
+    valid: list[GitIgnoreSpecPattern] = []
     for line in lines:
         with suppress(ValueError):
             valid += GitIgnoreSpec.from_lines([line], backend="simple").patterns

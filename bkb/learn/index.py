@@ -41,7 +41,8 @@ class Index:
             else LinkModel(record.languages)
         )
         # How many examples were linked together, and how many still wait for that.
-        self.trained, self.unlinked = saved["linked"].tolist() if saved else (0, 0)
+        linked: list[int] = saved["linked"].tolist() if saved else [0, 0]
+        self.trained, self.unlinked = linked
         # The decoder's weights for the bank's own direction; None until they are tuned.
         self.weights: dict[str, float] | None = (
             json_from_array(saved["weights"]) if "weights" in saved else None
@@ -160,8 +161,9 @@ def _with_links(links: Links, pair: int, corrected: Sequence[Link]) -> Links:
     starts = links.starts.copy()
     starts[pair + 1 :] += len(corrected) - (stop - start)
     rows = np.array([(*link[:2], FULL_CONFIDENCE) for link in corrected]).reshape(-1, 3)
+    old_columns: tuple[Array, ...] = links[1:]
     columns = (
         np.concatenate([old[:start], new.astype(old.dtype), old[stop:]])
-        for old, new in zip(links[1:], rows.T, strict=True)
+        for old, new in zip(old_columns, rows.T, strict=True)
     )
     return Links(starts, *columns)

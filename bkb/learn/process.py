@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 from contextlib import suppress
+from logging import LogRecord
 from pathlib import Path
 
 from bkb.errors import BkbError
@@ -69,7 +70,11 @@ def serve() -> None:
         pickle.dump(message, out)
         out.flush()
 
-    compiler_log.addFilter(lambda _: send(Progress(Stage.COMPILING)))
+    def send_instead(_: LogRecord) -> bool:
+        send(Progress(Stage.COMPILING))
+        return False
+
+    compiler_log.addFilter(send_instead)
     if sys.platform != "win32":
         os.nice(_NICENESS)
     with suppress(BrokenPipeError, EOFError):  # the caller has gone

@@ -80,7 +80,7 @@ def _rendering(group: list[_Reading]) -> Rendering:
 
 
 def _visible(corpus: Corpus, places: Ints) -> Ints:
-    return places[~corpus.view.hidden[corpus.source.view.owners[places]]]  # type: ignore[no-any-return]
+    return places[~corpus.view.hidden[corpus.source.view.owners[places]]]
 
 
 def _verbatim(corpus: Corpus, query: Query) -> Ints:

@@ -92,7 +92,7 @@ def remove_old_generations(record: Record) -> None:
 
 def checksum(path: Path) -> str:
     with path.open("rb") as file:
-        return file_digest(file, xxh3_64).hexdigest()  # type: ignore[arg-type]
+        return file_digest(file, xxh3_64).hexdigest()
 
 
 def _path(record: Record, number: int) -> Path:
