@@ -83,6 +83,20 @@ def test_three_examples_give_a_form_that_none_has_and_back(tmp_path, pairs, sour
     assert bkb([*command, "--without", "template"], source).lines != [target]
 
 
+def test_a_small_bank_combines_what_different_pairs_of_examples_teach(tmp_path):
+    more = [
+        ("we are swimming", "yüzüyoruz"),
+        ("they are coming", "geliyorlar"),
+        ("i am coming", "geliyorum"),
+        ("they came", "geldiler"),
+        ("we came", "geldik"),
+        ("they ran", "koştular"),
+    ]
+    wanted = {"they are swimming": "yüzüyorlar", "i am running": "koşuyorum", "we ran": "koştuk"}
+    with bank_of(tmp_path, PLAIN + more) as bank:
+        assert {source: draft(bank, source).text for source in wanted} == wanted
+
+
 def test_a_piece_names_its_examples_and_its_nested_templates(tmp_path):
     with bank_of(tmp_path, PLAIN) as bank:
         best = draft(bank, "We are walking.")

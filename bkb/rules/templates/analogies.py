@@ -22,7 +22,8 @@ from bkb.store.vocabulary import UNKNOWN
 from bkb.text.morphology import is_affix
 from bkb.text.tokens import MASKS, Kind
 
-_MOST_TEACHERS = 4
+_TEACHERS, _MOST_TEACHERS = 4, 12
+_SMALL_BANK = 500  # pairs
 _LEAST_SIMILARITY = 0.5
 _LEAST_CONFIDENCE = 0.1
 _BEAM = 4  # derivations kept for a span
@@ -55,8 +56,9 @@ def analogies(segment: Segment) -> Iterator[Analogy]:
     spans = {key: span for key, span in spans.items() if taught.issuperset(morphemes[slice(*span)])}
     if not spans:
         return
-    further = ((teachers[0], other) for other in library.neighbours(teachers[0]))
-    learned = library.learn([*combinations(teachers, 2), *further])
+    further = library.neighbours(teachers[0])
+    compared = teachers if len(segment.corpus) <= _SMALL_BANK else teachers[:1]
+    learned = library.learn([*combinations(teachers, 2), *product(compared, further)])
     confidence = cache(lambda template: library.confidence(template, learned[template]))
     chart, seen = _Chart(morphemes, words, learned), set()
     needed = _needing_a_word(segment)
@@ -89,25 +91,25 @@ def _rule(
 
 
 def _teachers(segment: Segment) -> list[int]:
-    """The closest examples; or where hardly any share a word, those with a new word's parts."""
+    """The closest examples. Where fragments have little to go on, more, and a new word's kin."""
     library, source = library_of(segment.knowledge), endings_of(segment.knowledge).source
     examples, similarity = segment.neighbours[:2]
-    if len(examples) >= _MOST_TEACHERS:
-        examples = examples[similarity >= _LEAST_SIMILARITY]
-    found: list[int] = library.teachers(examples).tolist()
-    if len(segment.neighbours.examples) < _MOST_TEACHERS:
-        for token in np.flatnonzero(segment.query.words == UNKNOWN).tolist():
-            stem, affixes = source.reading(segment.tokens[token].key)
-            for morphemes in ([stem], affixes) if affixes else ():
-                found += library.teachers(source.examples_with(morphemes))[-1:].tolist()
-    return list(dict.fromkeys(found))[:_MOST_TEACHERS]
+    if len(examples) >= _TEACHERS and len(segment.corpus) > _SMALL_BANK:
+        close = library.teachers(examples[similarity >= _LEAST_SIMILARITY])
+        return close[:_TEACHERS].tolist()  # type: ignore[no-any-return]
+    kin: list[int] = []
+    for token in np.flatnonzero(segment.query.words == UNKNOWN).tolist():
+        stem, affixes = source.reading(segment.tokens[token].key)
+        for morphemes in ([stem], affixes) if affixes else ():
+            kin += library.teachers(source.examples_with(morphemes))[-1:].tolist()
+    return list(dict.fromkeys([*kin, *library.teachers(examples).tolist()]))[:_MOST_TEACHERS]
 
 
 def _needing_a_word(segment: Segment) -> Array:
     """Which tokens the bank knows to be more than grammar, which an affix could translate."""
     view, roles = segment.corpus.view, agreement_of(segment.knowledge).text(segment).roles[1:-1]
     seen = np.array([linked_count(view, word, ANY) for word in segment.query.words])
-    return (seen >= WELL_KNOWN) & ((roles == Role.CONTENT) | (roles == Role.SIGN))
+    return np.where(seen >= WELL_KNOWN, (roles == Role.CONTENT) | (roles == Role.SIGN), False)
 
 
 def _stretches(segment: Segment) -> list[Span]:
@@ -186,7 +188,7 @@ def _words(segment: Segment, target: tuple[Morpheme, ...]) -> tuple[Word, ...]:
 
 
 def _word(segment: Segment, stem: Morpheme, affixes: tuple[str, ...]) -> Word | None:
-    view, words = segment.corpus.view, segment.query.words
+    view, words = segment.corpus.view, segment.query.words.tolist()
     if stem.text in MASKS.values():
         alike = [token for token in stem.tokens if segment.tokens[token].key == stem.text]
         return (

@@ -111,7 +111,7 @@ def _key(first: int, second: int, third: int) -> int:
 
 @inner
 def _step(text: Text, at: int, direction: int) -> int:
-    return at + direction * (text.words[at] != BOUNDARY)
+    return at if text.words[at] == BOUNDARY else at + direction
 
 
 @inner

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
-import numpy as np
-
 from bkb.rules.segment import Segment
 from bkb.rules.templates.agreement import Agreement, agreement_of
 from bkb.rules.templates.analogies import analogies
@@ -66,7 +64,7 @@ def _decisive(
     chances = {}
     for other in range(len(text.words) - 2):
         if other != token and text.roles[other + 1] != Role.SIGN:
-            changed = Text(*map(np.copy, text))
+            changed = Text(text.words.copy(), text.stems.copy(), text.shapes.copy(), text.roles)
             changed.words[other + 1], changed.stems[other + 1] = UNKNOWN, ABSENT
             if text.roles[other + 1] != Role.CONTENT:
                 changed.shapes[other + 1] = UNKNOWN

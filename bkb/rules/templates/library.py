@@ -43,7 +43,7 @@ class Library:
 
     def learn(self, pairs: Iterable[tuple[int, int]]) -> dict[Template, list[int]]:
         """What some pairs of examples teach, with the examples that teach each template."""
-        distinct = dict.fromkeys((max(pair), min(pair)) for pair in pairs)
+        distinct = dict.fromkeys((max(pair), min(pair)) for pair in pairs if pair[0] != pair[1])
         learner = Learner()
         learner.learn([each for pair in distinct for each in lessons(*map(self.split, pair))])
         return learner.templates
