@@ -8,11 +8,21 @@ from numpy.typing import NDArray
 from bkb.align.forms import STEM
 from bkb.align.grids import Grids, Side, empty_grids, grid_at, weight_of
 from bkb.align.table import Table, count_of, key_of
-from bkb.kernels import Ints, inner, kernel
+from bkb.kernels import Bytes, Ints, inner, kernel
+from bkb.text.languages import LanguagePair
 
 _STEPS = 255  # a cell holds the square root of a coefficient, in this many steps
 _SHARPNESS = 3  # scores are raised to this power, so the best candidates take nearly all
 _IN_GLOSSARY = 3  # settles it where several words always occur together
+
+# Languages that put a noun before its modifiers, and so turn "steam vent" round to "lubang wap".
+_NOUN_FIRST = frozenset(
+    {"ms", "id", "vi", "th", "km", "lo", "sw", "ar", "he", "fa", "ga", "cy"}
+    | {"fr", "es", "pt", "it", "ro", "ca", "gl"}
+)
+_TURNED = 2
+_CLOSELY_BOUND = _STEPS // 2
+_TIE = 4  # steps
 
 
 class _Occurrences(NamedTuple):
@@ -29,13 +39,14 @@ class _Targets(NamedTuple):
     frequency: NDArray[np.int64]  # by stem
 
 
-def first_guess(source: Side, target: Side, terms: Table) -> Grids:
+def first_guess(source: Side, target: Side, terms: Table, languages: LanguagePair) -> Grids:
     """`terms` holds the glossary's links."""
     grids = empty_grids(source, target)
     stems = _stems(target)
     targets = _Targets(target.starts, stems, np.bincount(stems))
     _write_dice(grids, _occurrences(source, grids), targets, np.zeros_like(targets.frequency))
-    _compete(grids, source, target, terms)
+    turns = (languages.source.code in _NOUN_FIRST) != (languages.target.code in _NOUN_FIRST)
+    _compete(grids, source, target, terms, turns)
     return grids
 
 
@@ -80,8 +91,19 @@ def _tally(pairs: Ints, targets: _Targets, shared: NDArray[np.int64], change: in
             shared[targets.stems[token]] += change
 
 
+@inner
+def _may_turn(grid: Bytes, row: int, column: int) -> bool:
+    """Whether the next two words on each side go together, turned round as well as straight."""
+    if not (0 <= row < grid.shape[0] - 1 and 0 <= column < grid.shape[1] - 1):
+        return False
+    straight = int(grid[row, column]) + int(grid[row + 1, column + 1])
+    turned = int(grid[row, column + 1]) + int(grid[row + 1, column])
+    least = min(grid[row, column + 1], grid[row + 1, column])
+    return bool(least >= _CLOSELY_BOUND and turned >= straight - _TIE)
+
+
 @kernel
-def _compete(grids: Grids, source: Side, target: Side, terms: Table) -> None:
+def _compete(grids: Grids, source: Side, target: Side, terms: Table, turns: bool) -> None:
     """Share each word out among its candidates, favouring those at a like place in the sentence."""
     for pair in range(len(grids.widths)):
         grid = grid_at(grids, pair)
@@ -94,6 +116,8 @@ def _compete(grids: Grids, source: Side, target: Side, terms: Table) -> None:
                 other = target.forms[target.words[target.starts[pair] + j], STEM]
                 if terms.used[0] and count_of(terms, key_of(STEM, stem, other)):
                     score *= _IN_GLOSSARY
+                if turns and (_may_turn(grid, i, j - 1) or _may_turn(grid, i - 1, j)):
+                    score *= _TURNED
                 offset = abs((i + 0.5) / rows - (j + 0.5) / columns)
                 scores[i, j] = (score / (1 + offset)) ** _SHARPNESS
                 scores[i, columns] += scores[i, j]

@@ -42,7 +42,7 @@ def link_corpus(
     model = LinkModel(languages)
     model._stems = _stem_index(sides[0].forms), _stem_index(sides[1].forms)
     model._learn_terms(glossary)
-    grids = first_guess(*sides, model._counts.words)
+    grids = first_guess(*sides, model._counts.words, languages)
     counts = train(Corpus(*sides, grids), model._counts, progress or (lambda _: None))
     model._counts = counts._replace(words=rebuilt(counts.words, _SPARE_ENTRIES, _LEAST_KEPT))
     return _links(grids), model

@@ -14,7 +14,7 @@ from bkb.align.dice import first_guess
 from bkb.align.forms import Pair, describe, likeness
 from bkb.align.grids import Side
 from bkb.align.hmm import Chain, posteriors
-from bkb.text.languages import parse_language
+from bkb.text.languages import parse_language, parse_pair
 
 ENGLISH = parse_language("en")
 SEEDS = st.integers(0, 10**6).map(np.random.default_rng)
@@ -75,7 +75,7 @@ def test_the_first_guess_follows_the_dice_coefficients(random):
         for side in texts
     )
     expected = list(guess_by_dice(*texts))
-    cells = first_guess(*sides, table.empty_table(0)).cells
+    cells = first_guess(*sides, table.empty_table(0), parse_pair("en", "de")).cells
     assert cells / CERTAIN == pytest.approx(expected, abs=0.06)
 
 

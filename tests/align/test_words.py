@@ -118,15 +118,20 @@ def test_a_saved_model_links_alike_and_goes_on_learning(model):
 
 def test_a_glossary_outweighs_the_order_of_words():
     pair = "red car", "kereta merah"
-    assert cells(train([pair])[0][0]) == {(0, 0), (1, 1)}
+    assert cells(LinkModel(MALAY).link(*tokens(*pair))) == {(0, 0), (1, 1)}
     glossary = [("red", "merah"), ("car", "kereta")]
     assert cells(train([pair], glossary=glossary)[0][0]) == {(0, 1), (1, 0)}
 
 
 def test_a_glossary_decides_among_words_that_always_occur_together():
-    pairs = [(f"{one} red car", f"{other} kereta merah") for one, other in MEMORY[:30]]
-    found, _ = train(pairs, glossary=[("red", "merah"), ("car", "kereta")])
-    assert all(cells(links) > {(7, 8), (8, 7)} for links in found)
+    pairs = [(f"{one} drink tea", f"{other} minum teh") for one, other in MEMORY[:30]]
+    found, _ = train(pairs, glossary=[("drink", "minum"), ("tea", "teh")])
+    assert all(cells(links) > {(7, 7), (8, 8)} for links in found)
+
+
+def test_a_fixed_phrase_turns_round_where_nouns_come_first(manual):
+    found = linked_words(train(manual)[1], "Clean the inner pot.", "Bersihkan periuk dalam.")
+    assert found > {("inner", "dalam"), ("pot", "periuk")}
 
 
 def test_single_words_do_not_teach_that_order_is_kept():
