@@ -1,7 +1,7 @@
 """Where a phrase occurs, grouped by how it was translated."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ DOUBTFUL = 0.5  # a link below this confidence is not shown
 MOST_READ = 300  # the newest occurrences; counts for a commoner phrase are scaled from them
 FEW = 5  # with fewer occurrences than this, other inflections are read too
 GAP_MARK = " … "
+
+_NEARLY_ALWAYS = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,10 +69,33 @@ def counterparts(links: list[Link], source: range) -> tuple[int, ...]:
 
 def _read(corpus: Corpus, query: Query, places: Ints, groups: dict[str, list[_Reading]]) -> None:
     newest = np.partition(places, -MOST_READ)[-MOST_READ:] if len(places) > MOST_READ else places
-    for place in sorted(newest.tolist(), reverse=True):
-        occurrence = _occurrence(corpus, place, len(query.tokens))
+    found = [_occurrence(corpus, at, len(query.tokens)) for at in np.sort(newest)[::-1].tolist()]
+    if corpus.target.language.is_composed:
+        found = _widened(corpus, _widened(corpus, found, -1), 1)
+    for occurrence in found:
         reading = _Reading(_wording(corpus, occurrence), len(places) / len(newest), occurrence)
         groups[corpus.target.language.fold(reading.text)].append(reading)
+
+
+def _widened(corpus: Corpus, found: list[Occurrence], step: int) -> list[Occurrence]:
+    """Take in an unlinked neighbour that nearly always comes along, as 页 does with 脚 (footer).
+
+    Where no spaces show the words, one may have been cut in two, and only half of it linked.
+    """
+    view, edges = corpus.target.view, {}
+    for each in (each for each in found if each.target):
+        token = each.target[0 if step < 0 else -1] + step
+        place = corpus.target.places(each.example).start + token
+        is_loose = view.low[place] < 0 and view.kind_of[view.words[place]] == Kind.WORD
+        edges[each] = token, (view.words[place - step], view.words[place] if is_loose else None)
+    alone = Counter(linked for _, (linked, _) in edges.values())
+    together = Counter(pair for _, pair in edges.values() if pair[1] is not None)
+    wider = {
+        each: replace(each, target=tuple(sorted((*each.target, token))))
+        for each, (token, pair) in edges.items()
+        if together[pair] >= max(FEW, _NEARLY_ALWAYS * alone[pair[0]])
+    }
+    return [wider.get(each, each) for each in found]
 
 
 def _rendering(group: list[_Reading]) -> Rendering:

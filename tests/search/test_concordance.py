@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bkb.search.concordance import FEW, MOST_READ, concordance
+from bkb.text.languages import parse_pair
 from tests.search.helpers import corpus_of, sentences
 
 WORDS = ["p", "q", "r"]
@@ -45,6 +46,14 @@ def test_other_inflections_follow_only_where_the_phrase_is_rare():
     assert counts(corpus, "opened") == [("geöffnet", FEW)]
     assert counts(corpus, "opens") == [("öffnet", 1), ("geöffnet", FEW)]
     assert counts(corpus, "open") == [("geöffnet", FEW), ("öffnet", 1)]
+
+
+def test_half_of_a_chinese_word_takes_in_its_constant_neighbour():
+    others = "的在和与或"
+    pairs = [("footer", f"页脚{other}") for other in others]
+    corpus = corpus_of(pairs, [[(0, 1)]] * len(pairs), languages=parse_pair("en", "zh"))
+    assert [token.text for token in corpus.target.tokens(0)] == ["页", "脚", "的"]
+    assert counts(corpus, "footer") == [("页脚", len(others))]
 
 
 def test_a_number_means_that_very_number():
