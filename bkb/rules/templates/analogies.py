@@ -106,10 +106,11 @@ def _teachers(segment: Segment) -> list[int]:
 
 
 def _needing_a_word(segment: Segment) -> Array:
-    """Which tokens the bank knows to be more than grammar, which an affix could translate."""
+    """Which tokens are known to be more than grammar, which an affix could translate."""
     view, roles = segment.corpus.view, agreement_of(segment.knowledge).text(segment).roles[1:-1]
     seen = np.array([linked_count(view, word, ANY) for word in segment.query.words])
-    return np.where(seen >= WELL_KNOWN, (roles == Role.CONTENT) | (roles == Role.SIGN), False)
+    is_listed = segment.corpus.source.language.code == "en"
+    return ((roles == Role.CONTENT) | (roles == Role.SIGN)) & (is_listed | (seen >= WELL_KNOWN))  # type: ignore[no-any-return]
 
 
 def _stretches(segment: Segment) -> list[Span]:

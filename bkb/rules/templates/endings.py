@@ -138,7 +138,7 @@ def built_word(segment: Segment, base: str, affixes: Affixes) -> int | None:
 
 
 def built_worth(segment: Segment) -> float:
-    """What a word that no example has adds to BUILT.
+    """What a word that no example has adds to BUILT, where whole examples vouch for its form.
 
     The language model gives all such words one chance, which is too low in a small vocabulary.
     """

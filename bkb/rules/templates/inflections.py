@@ -15,14 +15,7 @@ from bkb.rules.segment import FIRST_LITERAL, Segment
 from bkb.rules.table import KINDS, RuleTable, concatenate
 from bkb.rules.templates.agreement import Agreement, agreement_of
 from bkb.rules.templates.cues import Role, Text
-from bkb.rules.templates.endings import (
-    ENDING,
-    FINGERPRINT,
-    STEM,
-    built_word,
-    built_worth,
-    endings_of,
-)
+from bkb.rules.templates.endings import ENDING, FINGERPRINT, STEM, built_word, endings_of
 from bkb.store.counts import EMPTY_PHRASE, extended
 from bkb.store.side import SideView
 from bkb.store.vocabulary import FIRST_WORD
@@ -76,7 +69,7 @@ def inflect(segment: Segment, table: RuleTable) -> RuleTable:
     features = built.rules["features"]
     features[:, Feature.FORWARD] = np.log(stem_chances[variants["leader"]] * chances)
     features[:, Feature.AGREEMENT] += judged.agreement(originals, chances) - agreement[originals]
-    features[:, Feature.BUILT] = built_worth(segment) * (variants["word"] >= FIRST_LITERAL)
+    features[:, Feature.BUILT] = variants["word"] >= FIRST_LITERAL
     return concatenate([table, built])
 
 
