@@ -132,12 +132,17 @@ def _closest(bank: Bank, spot: Spot, word: Token, translations: list[Translation
     """The example most like the segment that has the word, and one that renders it otherwise."""
     assert spot.side
     source, side = spot.segment.source.text, spot.side
+
+    def is_own(example: Example) -> bool:  # a confirmed segment is no evidence for itself
+        return (example.path, example.source) == (spot.job.path, source)
+
     neighbours = bank.match(source, minimum=_LEAST_NEIGHBOUR, limit=_NEIGHBOURS)
-    nearest = (_hit_in(bank, spot, word, match.example) for match in neighbours)
+    nearest = (_hit_in(bank, spot, word, each) for _, each in neighbours if not is_own(each))
     others = sorted(_hits(translations, side), key=lambda hit: -ratio(hit.example.source, source))
     by_wording: dict[str, Hit] = {}
     for hit in filter(None, [next(filter(None, nearest), None), *others]):
-        if hit.source and hit.target and hit.example.kind is not Kind.TERM:
+        is_telling = hit.example.kind is not Kind.TERM and not is_own(hit.example)
+        if hit.source and hit.target and is_telling:
             text = wording(getattr(hit.example, side.other), getattr(hit, side.other))
             by_wording.setdefault(spot.language(side.other).fold(text), hit)
     return list(by_wording.values())[:2] or others[:1]

@@ -23,8 +23,10 @@ _SPECIAL = regex.compile(r"[\\`*_\[\]<>&|~$@#]|(?i:(?<=www))\.|:(?=//)|^[-+=]|(?
 _CONTROL = regex.compile(r"[\p{Cc}\u2028\u2029]+")
 _RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 _ISOLATED = "\u2068{}\u2069"
+# It is also bold, since high-contrast themes have no such colour.
 _MARK = (
-    '<span style="background-color:var(--vscode-editor-findMatchHighlightBackground);">{}</span>'
+    '<span style="background-color:var(--vscode-editor-findMatchHighlightBackground);">'
+    "<b>{}</b></span>"
 )
 _FAINT = '<span style="color:var(--vscode-descriptionForeground);">{}</span>'
 _ACTIONS = {"Correct": "askCorrection", "Forget": "forget", "Trees": "showTrees"}
@@ -102,8 +104,9 @@ class Markdown:
         return self._link(label, "openExample", example) if is_linked else label
 
     def _link(self, label: str, command: str, example: Example) -> str:
-        arguments = quote(json.dumps([{"uri": self.uri, "id": example.id}]), safe="")
-        return f'[{label}](command:bkb.{command}?{arguments} " ")'
+        # VS Code decodes a link's arguments twice, which the escapes of an address would not bear.
+        arguments = json.dumps([{"uri": self.uri, "id": example.id}]).replace("%", r"\u0025")
+        return f'[{label}](command:bkb.{command}?{quote(arguments)} " ")'
 
     def _runs(self, runs: Sequence[Run]) -> str:
         mark = _MARK if self.dialect is Dialect.VSCODE else "**{}**"

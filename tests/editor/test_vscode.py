@@ -103,11 +103,10 @@ def test_the_panel_has_matches_a_concordance_and_ways_to_mend_examples(code):
 
     code.open("panel.po")
     code.go_to(5, 9)
-    code.command("Use the Best Match")
+    code.expect_ghost("Jangan")
+    code.press("Control+1")
     code.expect_text('msgstr "Jangan gunakan perkakas jika penutup basah."')
 
-    code.press("Control+2")
-    expect(code.editor).not_to_contain_text("penutup basah")
 
     best.get_by_text("Forget").click()
     expect(best).not_to_contain_text(BASAH)
@@ -139,6 +138,7 @@ def test_a_warning_is_fixed_a_file_pre_translated_and_the_bank_rebuilt(code):
     code.open("checks.po")
     expect(code.editor.locator(".squiggly-warning")).to_be_visible()
     code.go_to(5, 16)
+    expect(code.editor.locator(".lightBulbWidget")).to_be_visible()
     code.press("Control+.")
     expect(code.page.locator(".action-widget").first).to_contain_text("Change to “5”")
     code.press("Enter")

@@ -168,7 +168,10 @@ class Page:
 
     def apply(self, edits):
         for edit in reversed(edits):
-            self.replace(self.offset(edit.range.start), self.offset(edit.range.end), edit.new_text)
+            start, stop = self.offset(edit.range.start), self.offset(edit.range.end)
+            self.replace(start, stop, edit.new_text)
+            if stop <= self.cursor:
+                self.cursor += len(edit.new_text) - (stop - start)
 
     def save(self):
         self.path.write_text(self.text, encoding="utf-8", newline="")

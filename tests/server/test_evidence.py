@@ -23,7 +23,7 @@ async def test_a_source_word_shows_its_translations_and_the_closest_example(po):
     hover = await po(("Close the em$0pty list.", "")).hover()
     assert re.match(r"empty → leere ×\d+\n", plain(hover))
     assert "Close the empty list.\nSchließe die leere Liste.\nmemory.tmx:31" in plain(hover)
-    assert ">empty</span>" in hover and ">leere</span>" in hover
+    assert "<b>empty</b>" in hover and "<b>leere</b>" in hover
     assert "data:image/svg+xml" in hover
 
 
@@ -31,6 +31,12 @@ async def test_a_target_word_shows_what_it_translates(po):
     hover = plain(await po(("Close the empty list.", "Schließe die lee$0re Liste.")).hover())
     assert hover.startswith("leere translates empty")
     assert "memory.tmx:31" in hover
+
+
+async def test_a_confirmed_segment_is_not_its_own_evidence(po):
+    page = po(("Close the empty vault.", "Schließe die lee$0re Gruft."))
+    await page.run("confirm")
+    assert re.findall(r"\w+\.(\w+):\d", plain(await page.hover())) == ["tmx"]
 
 
 async def test_a_term_is_shown(po):

@@ -65,10 +65,7 @@ async def copy_source(ls: Server, at: At) -> None:
 
 async def insert_tag(ls: Server, at: At) -> None:
     _, snapshot, spot = at.cursor(ls)
-    edit = drafting.insert_tag(spot)
-    if await ls.editor.apply(snapshot.workspace_edit([edit])):
-        end = snapshot.text.after(edit).position(edit.start + len(edit.text))
-        await ls.editor.show(snapshot.uri, end)
+    await ls.editor.apply(snapshot.workspace_edit([drafting.insert_tag(spot)]))
 
 
 async def use_match(ls: Server, at: MatchNumber) -> None:
