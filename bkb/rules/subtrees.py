@@ -18,11 +18,12 @@ from bkb.store.counts import ANY
 from bkb.store.side import UNLINKED
 from bkb.text.tokens import Kind
 
-_MOST_READ = 40  # source tokens in a segment's frames, and again in its donors: trees take time
+_MOST_READ = 32  # source tokens in a segment's frames, and again in its donors: trees take time
 _LONGEST = 60  # tokens on either side of an example
 
 _RARE = 20  # links; fragments pool the examples of a commoner word, which beats choosing one
 _TELLING = 0.8  # of the mean weight of a segment's words
+_CLOSE = 0.45  # similarity
 _LEAST_PARALLEL = 0.01
 _GOOD_GUESS = 0.1  # how often a target still holds after a small change to its source
 
@@ -119,7 +120,9 @@ def _features(
     # This is one of its rarest word's examples, and the others may disagree.
     own = segment.query.words[list(frame.matched.values())].tolist()
     doubt = log(1 + min(rare.get(word, _RARE) for word in own))
+    # Fragments weigh all examples of a plain phrase, and repairs those that are close.
     is_phrase = not frame.slots and frame.end - frame.start < len(segment)
+    trust -= doubt * (similarity >= _CLOSE)
     return {
         Feature.FORWARD: trust - doubt,
         Feature.BACKWARD: trust - doubt * is_phrase,
