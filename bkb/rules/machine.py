@@ -30,6 +30,7 @@ def machine_rules(segment: Segment) -> RuleTable:
     tallies: dict[tuple[Span, tuple[int, ...]], _Tally] = {}
     for example in segment.temporary_examples:
         links = [word.source for word in example.words]
+        linked = set(links)
         numbers = tuple(word.number for word in example.words)
         for span, (low, high) in set(_phrases(example, len(segment))):
             if (tally := tallies.get(key := (span, numbers[low:high]))) is None:
@@ -37,8 +38,8 @@ def machine_rules(segment: Segment) -> RuleTable:
             tally.share += example.share
             before = next((link for link in reversed(links[:low]) if link != NOWHERE), -1)
             after = next((link for link in links[high:] if link != NOWHERE), len(segment))
-            tally.entering[_orientation((before, before + 1), span, links)] += example.share
-            tally.leaving[_orientation(span, (after, after + 1), links)] += example.share
+            tally.entering[_orientation((before, before + 1), span, linked)] += example.share
+            tally.leaving[_orientation(span, (after, after + 1), linked)] += example.share
     table = pack(_rule(*tally.rule, tally.share) for tally in tallies.values())
     for side in ("entering", "leaving") if tallies else ():
         table.rules[side] = _SIGHTINGS * np.array([getattr(t, side) for t in tallies.values()])
@@ -83,12 +84,12 @@ def _widened(span: Span, links_before: Sequence[int]) -> Iterator[Span]:
         yield from ((start, end) for end in ends if links_before[end] == links_before[span[1]])
 
 
-def _orientation(first: Span, second: Span, links: Sequence[int]) -> Orientation:
+def _orientation(first: Span, second: Span, linked: set[int]) -> Orientation:
     """Unlinked tokens between two spans do not part them."""
     if is_straight := first[1] <= second[0]:
         between = range(first[1], second[0])
     else:
         between = range(second[1], first[0])
-    if any(token in links for token in between):
+    if not linked.isdisjoint(between):
         return Orientation.LATER if is_straight else Orientation.EARLIER
     return Orientation.NEXT if is_straight else Orientation.PREVIOUS

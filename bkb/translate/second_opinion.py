@@ -6,6 +6,9 @@ benchmarks/train_second_opinion.py trains it.
 
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import islice
+from math import log1p
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,13 +29,21 @@ _LEAST_VOTE = 0.01
 _REMEMBERED = 64  # readings
 
 
+class _Tally(NamedTuple):
+    votes: Floats
+    by_stem: Floats
+    strays: float
+    keys: list[str]  # of the translations' words, the best backed first
+
+
 class SecondOpinion:
     def __init__(self, segment: Segment) -> None:
         self.translations = Translations(segment)
         self.typed_words = 0
         self._segment = segment
         self._familiarity = familiarity(segment)
-        self._votes = lru_cache(_REMEMBERED)(self.translations.votes)
+        self._tallies = lru_cache(_REMEMBERED)(self._tally)
+        self._traits = cache(self._traits_of)
         self._proposed = set(self.translations.numbers.values())
 
     def has_proposed(self, number: int) -> bool:
@@ -42,9 +53,8 @@ class SecondOpinion:
         """`guesses` are the ranker's own, which are always the same for one reading and start."""
         heard = self.heard(reading)
         if (start, bool(heard)) not in reading.guesses:
-            reading.guesses[start, bool(heard)] = _ranked(
-                *self.candidates(guesses, reading, start, heard)
-            )
+            found = self.candidates(guesses, reading, start, heard)
+            reading.guesses[start, bool(heard)] = _ranked(*found)
         return reading.guesses[start, bool(heard)]
 
     def heard(self, reading: Reading) -> Heard:
@@ -56,55 +66,48 @@ class SecondOpinion:
         self, guesses: list[Guess], reading: Reading, start: Start, heard: Heard
     ) -> tuple[list[Guess], Floats]:
         """The guesses and the model's own words, with features. The last row is for all others."""
-        votes, by_stem, strays = self._votes(reading)
-        guesses = self._with_added(guesses, votes, heard, start.letters)
-        keys, language = [guess.key for guess in guesses], self._segment.corpus.target.language
+        votes, by_stem, strays, backed = self._tallies(reading)
+        guesses = self._with_added(guesses, backed, heard, start.letters)
+        chances, keys = [guess.chance for guess in guesses], [guess.key for guess in guesses]
         columns, stems = self.translations.rows(keys)
-        chances, ranks = np.array([guess.chance for guess in guesses]), list(heard)
-        own = np.column_stack(
-            [
-                np.log(chances + _LEAST_CHANCE),
-                chances,
-                np.log1p(votes[columns] / _LEAST_VOTE),
-                np.log1p(by_stem[stems][:, [Vote.REJOINED, Vote.SOON, Vote.UNUSED]] / _LEAST_VOTE),
-                [
-                    (
-                        np.log1p(heard[key][1] / _LEAST_CHANCE) if key in heard else 0,
-                        1 / (1 + ranks.index(key)) if key in heard else 0,
-                        not key,
-                        key == start.letters,
-                        number >= FIRST_LITERAL or number == UNKNOWN,
-                        identify(key, language)[1] is Kind.WORD,
-                        np.log1p(len(key)),
-                    )
-                    for _, number, key in guesses
-                ],
-            ]
-        )
-        rest = max(1 - chances.sum(), 0)
-        none = np.append([np.log(rest + _LEAST_CHANCE), rest], np.zeros(own.shape[1] - 2))
+        own = [(*self._traits(number, key), key == start.letters) for _, number, key in guesses]
+        continued = np.zeros((len(keys), 2))
+        for rank, (key, (_, chance)) in enumerate(heard.items(), 1):
+            if key in keys:
+                continued[keys.index(key)] = log1p(chance / _LEAST_CHANCE), 1 / rank
         situation = [
             strays / (reading.words + 2),
-            np.log1p(reading.words),
+            log1p(reading.words),
             self._familiarity,
             bool(heard),
             start.has_gap,
-            np.log1p(len(start.letters)),
+            log1p(len(start.letters)),
         ]
-        is_none = np.arange(len(own) + 1) == len(own)
-        rows = np.vstack([own, none]), np.tile(situation, (len(is_none), 1)), is_none
-        return guesses, np.column_stack(rows).astype(np.float32)
+        words = np.hstack([votes[columns], by_stem[stems], continued, own])
+        features = np.zeros((len(keys) + 1, words.shape[1] + len(situation) + 3), np.float32)
+        features[:, 1] = *chances, max(1 - sum(chances), 0)
+        features[:, 0] = np.log(features[:, 1] + _LEAST_CHANCE)
+        features[:-1, 2 : 2 + words.shape[1]] = words
+        features[:, 2 + words.shape[1] : -1], features[-1, -1] = situation, 1
+        return guesses, features
+
+    def _tally(self, reading: Reading) -> _Tally:
+        votes, by_stem, strays = self.translations.votes(reading)
+        promise, columns = votes.sum(axis=1).tolist(), self.translations.columns
+        keys = sorted(self.translations.numbers, key=lambda key: -promise[columns[key]])
+        by_stem = by_stem[:, [Vote.REJOINED, Vote.SOON, Vote.UNUSED]]
+        return _Tally(np.log1p(votes / _LEAST_VOTE), np.log1p(by_stem / _LEAST_VOTE), strays, keys)
+
+    def _traits_of(self, number: int, key: str) -> tuple[float, ...]:
+        is_word = identify(key, self._segment.corpus.target.language)[1] is Kind.WORD
+        return not key, number >= FIRST_LITERAL or number == UNKNOWN, is_word, log1p(len(key))
 
     def _with_added(
-        self, guesses: list[Guess], votes: Floats, heard: Heard, letters: str
+        self, guesses: list[Guess], backed: list[str], heard: Heard, letters: str
     ) -> list[Guess]:
-        found, translations = {guess.key: guess for guess in guesses}, self.translations
-        promise = votes.sum(axis=1).tolist()
-        missing = [
-            key for key in translations.numbers if key.startswith(letters) and key not in found
-        ]
-        missing.sort(key=lambda key: -promise[translations.columns[key]])
-        found |= {key: Guess(0, translations.numbers[key], key) for key in missing[:_MOST_ADDED]}
+        found, numbers = {guess.key: guess for guess in guesses}, self.translations.numbers
+        missing = (key for key in backed if key.startswith(letters) and key not in found)
+        found |= {key: Guess(0, numbers[key], key) for key in islice(missing, _MOST_ADDED)}
         for key, (text, _) in heard.items():
             is_new = key.startswith(letters) and key not in found
             # Only the source's own placeables may be offered, and the translations have them all.

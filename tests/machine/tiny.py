@@ -17,7 +17,7 @@ DICTIONARY = {
     "Feed": "Füttere",
     "Count": "Zähle",
     "the": "die",
-    "page": "Blattseite",
+    "page": "Buchblatt",
     "giraffe": "Giraffe",
     "owls": "Eulen",
     "slowly": "langsam",
