@@ -24,8 +24,8 @@ def link_chances(counts: Counts, pair: Pair) -> Floats:
     evidence = weigh(counts, pair)
     # Given a plain constant, numba would compile a copy of the function for it.
     chains = (
-        chain_along(np.int64(SOURCE), counts, pair, evidence),
-        chain_along(np.int64(TARGET), counts, pair, evidence),
+        chain_along(int(SOURCE), counts, pair, evidence),
+        chain_along(int(TARGET), counts, pair, evidence),
     )
     pin_twins(pair, chains[SOURCE], chains[TARGET])
     found = posteriors(chains[SOURCE]), posteriors(chains[TARGET])

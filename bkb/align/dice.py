@@ -73,7 +73,7 @@ def _write_dice(
     starts, stems, frequency = targets
     for stem in range(len(occurrences.starts) - 1):
         first, stop = occurrences.starts[stem], occurrences.starts[stem + 1]
-        _tally(occurrences.pairs[first:stop], targets, shared, np.int64(1))
+        _tally(occurrences.pairs[first:stop], targets, shared, 1)
         for n in range(first, stop):
             pair = occurrences.pairs[n]
             for column in range(grids.widths[pair]):
@@ -81,7 +81,7 @@ def _write_dice(
                 both = min(shared[other], frequency[other], stop - first)
                 dice = np.float32(2 * both) / np.float32(stop - first + frequency[other] + 1)
                 grids.cells[occurrences.rows[n] + column] = _STEPS * np.sqrt(dice)
-        _tally(occurrences.pairs[first:stop], targets, shared, np.int64(-1))
+        _tally(occurrences.pairs[first:stop], targets, shared, -1)
 
 
 @inner

@@ -63,7 +63,7 @@ def _fill(chart: Chart, couples: Couples, allowed: Array, forgone: Array) -> Non
             spans = couples.spans
             for couple in range(len(spans)):
                 if spans[couple, 0] == start and spans[couple, 1] == stop:
-                    item = (spans[couple, 2], spans[couple, 3], np.int64(COUPLE), couple, couple)
+                    item = (spans[couple, 2], spans[couple, 3], COUPLE, couple, couple)
                     _offer(chart, (start, stop), item, couples.gains[couple], forgone)
             for split in range(start + 1, stop):
                 _join(chart, start, split, stop, forgone)

@@ -72,10 +72,10 @@ def _link_pairs(corpus: Corpus, counts: Counts, start: int, stop: int, is_counte
             return n
         pair = Pair(sentence_at(corpus.source, n), sentence_at(corpus.target, n))
         if is_counted:
-            count_pair(counts, pair, grid, np.int64(-1))
+            count_pair(counts, pair, grid, -1)
             chances = link_chances(counts, pair)
             for i in range(rows):
                 for j in range(columns):
                     grid[i, j] = weight_of(chances[i, j])
-        count_pair(counts, pair, grid, np.int64(1))
+        count_pair(counts, pair, grid, 1)
     return stop

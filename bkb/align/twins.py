@@ -1,13 +1,9 @@
 """Identical placeables, which are linked one to one and in order, whatever the counts say."""
 
-import numpy as np
-
 from bkb.align.forms import KIND, SPELLING, Forms, Pair
 from bkb.align.hmm import Chain
 from bkb.kernels import inner
 from bkb.text.tokens import Kind
-
-_START = np.int64(0)
 
 
 @inner
@@ -19,8 +15,8 @@ def pin_twins(pair: Pair, along_source: Chain, along_target: Chain) -> None:
         spelling = source[first, SPELLING]
         if source[first, KIND] < Kind.NUMBER.value:
             continue
-        i, sources = _find(source, spelling, _START)
-        j, targets = _find(target, spelling, _START)
+        i, sources = _find(source, spelling, 0)
+        j, targets = _find(target, spelling, 0)
         while i >= first and sources and targets:
             next_i, next_j = _find(source, spelling, i + 1)[0], _find(target, spelling, j + 1)[0]
             distance = abs(i * stretch - j)

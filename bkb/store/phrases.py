@@ -63,7 +63,10 @@ class PhraseFile:
             WHERE verb = ? AND pattern = ? ORDER BY example DESC LIMIT ?"""
         with self._transaction() as sql:
             rows = sql.execute(query, [verb, pattern, most]).fetchall()
-        return [Parsed(*row[:2], [VerbPhrase(verb, _read_parts(row[2]))]) for row in rows]
+        return [
+            Parsed(example, parsed, [VerbPhrase(verb, _read_parts(parts))])
+            for example, parsed, parts in rows
+        ]
 
     def save(self, batch: Sequence[Parsed]) -> None:
         """Keep these in place of whatever their examples had."""

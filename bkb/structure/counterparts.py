@@ -59,9 +59,8 @@ class Translation:
         """A known counterpart, even if its words lack their links."""
         pieces, size = self._pieces, len(shape)
         stretches = (tuple(pieces[start : start + size]) for start in range(len(pieces)))
-        return next(
-            (c for c in chain(self.counterparts(), stretches) if shape_of(c) == shape), None
-        )
+        candidates = chain(self.counterparts(), stretches)
+        return next((each for each in candidates if shape_of(each) == shape), None)
 
     def _readings(self, at: int, extent: range) -> list[Counterpart]:
         """A marker such as 将 or を may stand beside its slot, or be linked into it."""
@@ -104,9 +103,9 @@ class Translation:
         start, stop = min(linked), self._clause_end(max(linked) + 1)
         if any(self._parts.get(at, slot) != slot for at in range(start, stop)):
             return range(0)
-        spans = range(start, stop), range(start - 1, stop), range(start, stop + 1)
+        spans = [range(start, stop), range(start - 1, stop), range(start, stop + 1)]
         if self._nesting(start - 1) > 0 > self._nesting(stop):
-            spans = (range(start - 1, stop + 1), *spans)
+            spans.insert(0, range(start - 1, stop + 1))
         return next((span for span in spans if not sum(map(self._nesting, span))), range(0))
 
     def _clause_end(self, stop: int) -> int:

@@ -113,7 +113,8 @@ def _read(document: Any, tokens: Sequence[Token]) -> Parse:
         if tokens[place].kind is Kind.WORD:
             lemma = word.lemma_.lower()
             # The model's own lemmatizer leaves some capitalised verbs alone, such as "Opens".
-            lemmas[place] = stem(lemma, _ENGLISH) if word.tag_ == "VBZ" else lemma
+            is_missed = word.pos_ == "VERB" and lemma.endswith("s")
+            lemmas[place] = stem(lemma, _ENGLISH) if is_missed else lemma
     if nodes:
         nodes[root] = nodes[root]._replace(head=ROOT)
     return Parse(Sstc(tokens, nodes), lemmas)
