@@ -85,8 +85,9 @@ class Editor:
 
         def report(message: str, done: float | None) -> None:
             nonlocal last
-            percentage = None if done is None else int(100 * done)
-            value = lsp.WorkDoneProgressReport(message=plain(message), percentage=percentage)
+            # The protocol's own percentage may only rise, and each stage starts again from 0.
+            percentage = "" if done is None else f" {done:.0%}"
+            value = lsp.WorkDoneProgressReport(message=plain(message + percentage).strip())
             if value != last and token in bars.tokens:
                 bars.report(token, last := value)
 

@@ -78,8 +78,12 @@ COMMANDS: dict[str, Handler] = {
     "bkb.start": workspace.start,
 }
 
-# pygls does not announce inline completion unless it is given options.
-_OPTIONS = {lsp.TEXT_DOCUMENT_INLINE_COMPLETION: lsp.InlineCompletionOptions()}
+_OPTIONS = {
+    # pygls does not announce inline completion unless it is given options.
+    lsp.TEXT_DOCUMENT_INLINE_COMPLETION: lsp.InlineCompletionOptions(),
+    # So that editors do not ask, and wait, for the actions that they run on saving.
+    lsp.TEXT_DOCUMENT_CODE_ACTION: lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix]),
+}
 # pygls would keep a second copy of each text, and a record of each change and command for ever.
 _REPLACED = (
     lsp.TEXT_DOCUMENT_DID_OPEN,

@@ -36,11 +36,13 @@ class Surveys:
     def schedule(self, file: OpenFile) -> None:
         if file.job:
             self._editor.spawn(("survey", file.uri), self._survey(file, file.snapshot()))
-        elif isinstance(file.refusal, NoLanguagesError):
-            status = {"uri": file.uri, "languages": None, "examples": None, "done": 0, "total": 0}
-            self._server.protocol.notify(STATUS, status)
         elif file.refusal:
-            self._editor.warn_once(str(file.refusal))
+            self.end(file)
+            if isinstance(file.refusal, NoLanguagesError):
+                unknown = {"languages": None, "examples": None, "done": 0, "total": 0}
+                self._server.protocol.notify(STATUS, {"uri": file.uri, **unknown})
+            else:
+                self._editor.warn_once(str(file.refusal))
 
     def leave(self, file: OpenFile, for_segment: int | None = None) -> None:
         """The segment that was being typed in is checked once the translator has left it."""

@@ -107,7 +107,6 @@ def test_the_panel_has_matches_a_concordance_and_ways_to_mend_examples(code):
     code.press("Control+1")
     code.expect_text('msgstr "Jangan gunakan perkakas jika penutup basah."')
 
-
     best.get_by_text("Forget").click()
     expect(best).not_to_contain_text(BASAH)
     code.notified("Forgot").get_by_text("Undo").click()

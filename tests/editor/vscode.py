@@ -15,7 +15,7 @@ from playwright.sync_api import expect, sync_playwright
 
 VSIX = Path(__file__).parents[2] / "client-vscode" / "bkb.vsix"
 PATIENCE = 45_000  # milliseconds; nothing waits this long unless it fails
-FIRST_RUN = 420_000  # installing, compiling and building, on a busy machine
+FIRST_RUN = 600_000  # installing, compiling and building, on a busy machine
 _GLANCE = 3_000
 _GHOST = r"""[...document.querySelectorAll(".ghost-text-decoration")]
     .map(span => span.textContent).join("").replaceAll("\u00a0", " ")"""

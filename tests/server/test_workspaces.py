@@ -64,6 +64,15 @@ async def test_suggestions_go_on_during_a_rebuild_which_can_be_cancelled(editor,
     assert await page.ghost() == TRANSLATION
 
 
+async def test_an_untrusted_workspace_reads_nothing_outside_it(editor, folder, tmp_path):
+    outside = tmx(tmp_path / "other client.tmx", [("Secret", "Geheim")])
+    write(folder / "bkb.toml", f'memories = ["{outside.as_posix()}"]')
+    page = editor.open(folder / "de.po", catalog(("Secret", "$0")))
+    await page.run("prepare")
+    assert "Trust" in await editor.message("other client.tmx")
+    assert await page.run("search", phrase="Secret") == []
+
+
 async def test_a_mistake_in_bkb_toml_is_told_and_its_mending_noticed(editor, folder):
     settings = write(folder / "bkb.toml", "sauce = 1")
     page = editor.open(folder / "de.po", catalog((KNOWN, "$0")))
