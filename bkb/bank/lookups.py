@@ -9,6 +9,7 @@ from bkb.search.concordance import Occurrence, Rendering
 from bkb.store.corpus import Corpus
 from bkb.store.decisions import Span
 from bkb.store.examples import Example
+from bkb.store.side import Side
 from bkb.text.tokens import Token
 
 
@@ -69,12 +70,13 @@ def span_of(tokens: Sequence[Token]) -> Span:
 
 
 def _hit(corpus: Corpus, occurrence: Occurrence, example: Example) -> Hit:
-    source = _runs(corpus.source.tokens(occurrence.example), occurrence.source)
-    target = _runs(corpus.target.tokens(occurrence.example), occurrence.target)
+    source = _spans(corpus.source, occurrence.example, occurrence.source)
+    target = _spans(corpus.target, occurrence.example, occurrence.target)
     return Hit(example, source, target)
 
 
-def _runs(tokens: Sequence[Token], positions: Iterable[int]) -> tuple[Span, ...]:
-    """One span for each run of neighbouring tokens."""
-    runs = groupby(enumerate(positions), lambda each: each[1] - each[0])
-    return tuple(span_of([tokens[position] for _, position in run]) for _, run in runs)
+def _spans(side: Side, example: int, positions: Iterable[int]) -> tuple[Span, ...]:
+    """One for each run of neighbouring tokens."""
+    groups = groupby(enumerate(positions), lambda each: each[1] - each[0])
+    runs = ([position for _, position in group] for _, group in groups)
+    return tuple(side.span(example, range(run[0], run[-1] + 1)) for run in runs)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bkb.align.links import Link
 from bkb.kernels import Ints
 from bkb.search.query import Query
 from bkb.store.corpus import Corpus
@@ -59,12 +58,6 @@ def concordance(corpus: Corpus, phrase: str) -> list[Rendering]:
     renderings = {key: _rendering(group) for key, group in groups.items()}
     order = sorted(renderings, key=lambda key: (not key, key not in own, -renderings[key].count))
     return [renderings[key] for key in order]
-
-
-def counterparts(links: list[Link], source: range) -> tuple[int, ...]:
-    """The target tokens that some source tokens are linked to, doubtful links aside."""
-    sure = (link for link in links if link.confidence >= DOUBTFUL)
-    return tuple(sorted({link.target for link in sure if link.source in source}))
 
 
 def _read(corpus: Corpus, query: Query, places: Ints, groups: dict[str, list[_Reading]]) -> None:
@@ -138,7 +131,7 @@ def _occurrence(corpus: Corpus, place: int, length: int) -> Occurrence:
     example = int(corpus.source.view.owners[place])
     start = place - corpus.source.places(example).start
     source = range(start, start + length)
-    return Occurrence(example, source, counterparts(corpus.links(example), source))
+    return Occurrence(example, source, corpus.counterparts(example, source, DOUBTFUL))
 
 
 def _wording(corpus: Corpus, occurrence: Occurrence) -> str:

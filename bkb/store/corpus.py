@@ -117,6 +117,16 @@ class Corpus:
             return sorted(Link(link.target, link.source, link.confidence) for link in links)
         return links
 
+    def counterparts(self, example: int, tokens: range, least: float) -> tuple[int, ...]:
+        """The target tokens that some source tokens are linked to, with at least a confidence."""
+        start, stop = self._links["starts"][example : example + 2].tolist()
+        sides = ("target", "source") if self._is_reversed else ("source", "target")
+        columns = [self._links[name][start:stop].tolist() for name in (*sides, "confidence")]
+        links, lowest = zip(*columns, strict=True), least * FULL_CONFIDENCE
+        return tuple(
+            sorted({far for near, far, sure in links if near in tokens and sure >= lowest})
+        )
+
     def extend(self, entries: Sequence[Entry]) -> None:
         """Add examples, oldest first and as yet unlinked. They can be searched at once."""
         self.source.extend(entry.source for entry in entries)

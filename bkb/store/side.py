@@ -84,6 +84,13 @@ class Side:
     def phrase(self, places: slice) -> str:
         return without_gap("".join(self._pieces(places)))
 
+    def span(self, example: int, tokens: range) -> tuple[int, int]:
+        """Where some tokens start and end in the example's text."""
+        first = self.places(example).start
+        pieces = self._pieces(slice(first, first + tokens.stop))
+        end = sum(map(len, pieces))
+        return end - len(without_gap("".join(pieces[tokens.start :]))), end
+
     def tokens(self, example: int) -> list[Token]:
         places, view, vocabulary = self.places(example), self.view, self.vocabulary
         tokens, end = [], 0
