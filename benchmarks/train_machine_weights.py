@@ -22,18 +22,20 @@ from bkb.translate.translator import Translator
 
 # Where the search starts, for a segment that the bank knows nothing of and for one that it knows.
 FIRST_GUESS = {
-    "shared_words": (0.8, 0.3),
-    "shared_pairs": (0.8, 0.3),
-    "words_of_the_best": (0.6, 0.1),
-    "unshared_words": (-0.6, -0.1),
+    "nearby_fluency": (0.2, 0),
+    "lexical_backward": (-0.4, 0.2),
+    "shared_words": (1.0, 0.4),
+    "shared_pairs": (1.1, 0.4),
+    "words_of_the_best": (0.6, -0.1),
+    "unshared_words": (-0.8, -0.2),
     "machine_new_words": (1.5, 1.5),
     "machine_forward": (0.5, 0.5),
-    "machine_lexical_backward": (-0.3, -0.2),
+    "machine_lexical_backward": (-0.2, 0.2),
     "machine_rules": (0, -1),
-    "machine_dissent": (-4, -4),
+    "machine_dissent": (-7, -7),
     "recency": (1, 1),
 }
-LOYALTY = 0.3
+LOYALTY = 1.0
 
 
 def decoded_dev(folder: Path, cache: Path) -> Iterator[tuple[tuple, Decoded, str]]:
@@ -64,11 +66,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="+", type=Path)
     parser.add_argument("--cache", type=Path, required=True)
-    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--rounds", type=int, default=4)
     options = parser.parse_args()
     guess = np.array([FIRST_GUESS.get(name, (0, 0)) for name in NAMES], np.float32)
     weights = anchor = (weight_vector({}) + guess.T).ravel()
     trials: dict[tuple, Trial] = {}
+    tried = []
     for _ in range(options.rounds):
         save(weights)
         blended, scores = [], {}
@@ -89,15 +92,16 @@ def main() -> None:
             # Each set counts alike, however long its sentences are.
             mean = np.mean([each.importance for each in own])
             blended += [each._replace(importance=each.importance / mean) for each in own]
-        for (name, size), found in scores.items():
-            quality, importance = np.transpose(found)
-            print(
-                f"{name}/{size or 'all'} {100 * np.average(quality, weights=importance):.1f}",
-                end=" ",
-            )
-        print(flush=True)
+        means = {
+            f"{name}/{size or 'all'}": np.average(quality, weights=importance)
+            for (name, size), found in scores.items()
+            for quality, importance in [np.transpose(found)]
+        }
+        print(*(f"{name} {100 * mean:.1f}" for name, mean in means.items()), flush=True)
+        # The next weights may favour translations so bad that no round has drawn them yet.
+        tried.append((np.mean(list(means.values())), weights))
         weights = fit(blended, weights, anchor, LOYALTY)
-    save(weights)
+    save(max(tried, key=lambda each: each[0])[1])
 
 
 if __name__ == "__main__":
