@@ -37,7 +37,7 @@ def readings(key: str, lemma: str, language: Language, is_word: IsWord) -> list[
     if tags and stem.isalpha() and language.fold(language.upper(key)) == key:
         return [Reading(stem, tuple(_GIVEN + language.upper(tag) for tag in tags))]
     found: list[Reading] = []
-    if key.isalpha() and len(key) <= _LONGEST_WORD:
+    if key.isalpha() and len(key) <= _LONGEST_WORD and not language.is_composed:
         grammar = _grammar(language)
         for guess in grammar.guesses(key, lemma, is_word):
             if len(found) == MOST_READINGS or (found and guess.stem != found[0].stem):

@@ -72,7 +72,8 @@ def test_the_bank_keeps_a_derived_stem_whole():
 def test_without_a_dictionary_a_stem_is_a_shorter_word_of_the_bank():
     assert glosses("az", "kitablar", bank="kitab") == ["kitab-lar"]
     assert glosses("az", "kitablar") == ["kitablar"]
-    assert glosses("zh", "文件夹名称", bank="文件夹") == ["文件夹名称"]
+    assert glosses("th", "แฟ้มงาน", bank="แฟ้ม") == ["แฟ้มงาน"]
+    assert glosses("zh", "writer", bank="write") == ["writer"]
 
 
 def test_only_glosses_are_shown_as_affixes():
