@@ -7,52 +7,74 @@ them. Test splits are never read.
 import random
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from corpora import Pair, confirming, learned, read_pairs
+from made_up import formulaic, reworded
 
+from bkb.learn import evaluation
 from bkb.rules.knowledge import Knowledge
+from bkb.store.corpus import Entry
 from bkb.text.tokens import tokenize
 from bkb.translate.candidates import Start
 from bkb.translate.translator import Translator
 
 CHECKED = 200  # the first dev segments are never trained on, so that they can check the result
-# The pairs in a bank, and the tokens then typed into it. The model must serve a new user too.
-EARLY_BANKS = ((0, 1000), (400, 1500), (4000, 3000))
-DEV_TOKENS = 12_000
+# The pairs in a bank (None for the whole memory), and the tokens then typed into it.
+PLAIN = ((None, 10_000), (0, 1000), (400, 1500), (2000, 2000))
+REWORDED = ((400, 700), (2000, 1000))
+FORMULAIC = tuple((size, 100) for size in (3, 4, 6, 10, 20, 40, 60, 100, 200, 500))
 # How often each kind of moment is kept: after the gap, and after 1, 2, 3 and more letters.
 KEPT = (0.15, 0.3, 0.12, 0.06, 0.04)
 
 
 class Lesson(NamedTuple):
     folder: Path
-    into_english: bool
-    bank_size: int | None  # None for the whole memory, with the dev split as the document
+    bank_size: int | None
     tokens: int
+    kind: Literal["", "en", "reworded", "formulaic"] = ""
 
     @property
     def name(self) -> str:
-        return f"{self.folder.name}{'-en' * self.into_english}-{self.bank_size}"
+        return "-".join(filter(None, [self.folder.name, self.kind, str(self.bank_size)]))
 
-    def document(self) -> list[Pair]:
-        split = "dev" if self.bank_size is None else "train"
-        pairs = read_pairs(self.folder, split, into_english=self.into_english)
-        return pairs[min(CHECKED, len(pairs) // 2) if split == "dev" else self.bank_size :]
+    def set_up(self, cache: Path, chance: random.Random) -> tuple[Knowledge, list[Pair]]:
+        """A bank, and the document to type."""
+        if self.kind == "formulaic":
+            corpus = learned(self.folder, cache, size=2000).corpus
+            pairs = formulaic(corpus, self.bank_size + self.tokens // 4, chance)
+            known = min(self.bank_size, 3 * len(pairs) // 4)
+            entries = [Entry(number, *pair) for number, pair in enumerate(pairs[:known])]
+            return evaluation.learned(entries, corpus.languages), pairs[known:]
+        way, split = (
+            {"into_english": self.kind == "en"},
+            "dev" if self.bank_size is None else "train",
+        )
+        knowledge = learned(self.folder, cache, size=self.bank_size, **way)
+        pairs = read_pairs(self.folder, split, **way)
+        pairs = pairs[min(CHECKED, len(pairs) // 2) if split == "dev" else self.bank_size :]
+        if self.kind == "reworded":
+            pairs = reworded(knowledge, pairs[: self.tokens // 8], chance)
+        return knowledge, pairs
 
 
 def lessons_of(folder: Path) -> Iterator[Lesson]:
-    for size, tokens in ((None, DEV_TOKENS), *EARLY_BANKS):
-        yield Lesson(folder, False, size, tokens)
-        yield Lesson(folder, True, size, tokens // 3)
+    for size, tokens in PLAIN:
+        yield Lesson(folder, size, tokens)
+        yield Lesson(folder, size, tokens // 3, "en")
+    yield from (Lesson(folder, *each, "reworded") for each in REWORDED)
+    yield from (Lesson(folder, *each, "formulaic") for each in FORMULAIC)
 
 
 def recorded(lesson: Lesson, cache: Path) -> Path:
     """A file with the `rows` of all moments' features, their `sizes` and their `answers`."""
     path = cache / "lessons" / f"{lesson.name}.npz"
     if not path.exists():
-        options = {"size": lesson.bank_size, "into_english": lesson.into_english}
-        found = list(moments(learned(lesson.folder, cache, **options), lesson))
+        chance = random.Random(lesson.name)
+        found = list(moments(*lesson.set_up(cache, chance), lesson.tokens, chance))
+        if lesson.kind == "reworded":  # nothing could foretell a made-up word's first use
+            found = [(features, row) for features, row in found if row < len(features) - 1]
         rows = np.concatenate([features for features, _ in found]) if found else np.zeros(0)
         sizes = np.array([len(features) for features, _ in found], int)
         path.parent.mkdir(exist_ok=True)
@@ -61,10 +83,12 @@ def recorded(lesson: Lesson, cache: Path) -> Path:
     return path
 
 
-def moments(knowledge: Knowledge, lesson: Lesson) -> Iterator[tuple[np.ndarray, int]]:
+def moments(
+    knowledge: Knowledge, document: list[Pair], left: int, chance: random.Random
+) -> Iterator[tuple[np.ndarray, int]]:
+    """Until so many tokens are typed."""
     translator, language = Translator(knowledge), knowledge.corpus.target.language
-    chance, left = random.Random(lesson.name), lesson.tokens
-    for source, target in confirming(knowledge, lesson.document()):
+    for source, target in confirming(knowledge, document):
         evidence, tokens = translator.unprepared(source), tokenize(target, language)
         if len(evidence.parts) != 1 or evidence.matches:
             continue

@@ -2,39 +2,56 @@
 
     python benchmarks/train_weights.py SET... --cache build/training
 
-A third of the segments are translated while each one is confirmed, as in the editor.
+It starts from the present weights, and keeps those of its best round.
 """
 
 import argparse
 import json
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from corpora import confirming, learned, read_pairs
+from corpora import learned, read_pairs
 
 from bkb.learn.tuning import Trial, fit, trial
+from bkb.rules.segment import Segment
+from bkb.rules.sources import rules_for
+from bkb.rules.table import RuleTable
 from bkb.translate import confidence, features
 from bkb.translate.chrf import chrf, statistics
 from bkb.translate.decoder import Decoded
-from bkb.translate.translator import Translator
 
 LOYALTY = 0.5
-# Published text shows too few changes of mind to teach that the newest choice wins.
-LEAST = {"recency": 0.6}
+LONGEST = 60  # tokens
+# These concern confirmed segments, and make the translator's newest choice win.
+FIXED = {"recency": 0.3, "as_last_time": 0.8, "overruled": -16.0}
 
 
-def decoded_dev(folder: Path, cache: Path, segments: int, weights) -> Iterator[tuple[Decoded, str]]:
+def problems(folder: Path, cache: Path, count: int) -> list[tuple[Segment, RuleTable, str]]:
+    """Dev segments from all over, with their rules and their references."""
     knowledge, pairs = learned(folder, cache), read_pairs(folder, "dev")
-    translator, typed = Translator(knowledge), segments // 3
-    translator.weights = weights
-    others = pairs[typed:]
-    drafted = others[:: max(len(others) // (segments - typed), 1)][: segments - typed]
-    for document in (drafted, confirming(knowledge, pairs[:typed])):
-        for source, target in document:
-            evidence = translator.unprepared(source)
-            if len(evidence.parts) == 1 and not evidence.matches:
-                yield evidence.decoded, target
+    found = ((Segment(knowledge, one), other) for one, other in pairs[:: len(pairs) // count or 1])
+    return [
+        (segment, rules_for(segment, frozenset()), reference)
+        for segment, reference in found
+        if len(segment) <= LONGEST
+    ]
+
+
+def translated(name: str, sets: dict, weights, trials: dict) -> tuple[list, np.ndarray]:
+    """Add to a set's trials. Returns each draft's signs of confidence, and its chrF counts."""
+    signs, counts = [], []
+    usual = np.mean([len(reference) for _, _, reference in sets[name]])
+    for index, (segment, rules, reference) in enumerate(sets[name]):
+        decoded, folded = (
+            Decoded(segment, rules, weights),
+            segment.corpus.target.language.fold(reference),
+        )
+        found, draft = trial(decoded, reference, trials.get((name, index))), decoded.safest()
+        # Each set counts alike, however long its sentences are.
+        trials[name, index] = found._replace(importance=found.importance / usual)
+        signs.append(confidence.signs(decoded, draft))
+        counts.append(statistics([decoded.spelling(draft)], {folded: 1})[0])
+    return signs, np.array(counts)
 
 
 def fit_confidence(signs: np.ndarray, quality: np.ndarray) -> np.ndarray:
@@ -48,45 +65,37 @@ def fit_confidence(signs: np.ndarray, quality: np.ndarray) -> np.ndarray:
     return coefficients
 
 
-def save(path, names, values) -> None:
-    rounded = {name: round(float(value), 3) for name, value in zip(names, values, strict=True)}
-    Path(str(path)).write_text(json.dumps(rounded, indent=1) + "\n")
+def named(names, values) -> dict[str, float]:
+    return {name: round(float(value), 3) for name, value in zip(names, values, strict=True)}
+
+
+def save(path, model: dict[str, float]) -> None:
+    Path(str(path)).write_text(json.dumps(model, indent=1) + "\n")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="+", type=Path)
     parser.add_argument("--cache", type=Path, required=True)
-    parser.add_argument("--segments", type=int, default=210, help="of each set")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--segments", type=int, default=200, help="of each set")
+    parser.add_argument("--rounds", type=int, default=6)
     options = parser.parse_args()
+    sets = {each.name: problems(each, options.cache, options.segments) for each in options.sets}
     weights = anchor = features.weight_vector({})
-    least = np.array([LEAST.get(name, -np.inf) for name in features.NAMES], np.float32)
     trials: dict[tuple[str, int], Trial] = {}
+    best = 0.0
     for _ in range(options.rounds):
-        signs, quality, scores = [], [], {}
-        for folder in options.sets:
-            counts, own = [], {}
-            found = decoded_dev(folder, options.cache, options.segments, weights)
-            for index, (decoded, target) in enumerate(found):
-                own[folder.name, index] = trial(decoded, target, trials.get((folder.name, index)))
-                reference, draft = (
-                    decoded.segment.corpus.target.language.fold(target),
-                    decoded.safest(),
-                )
-                counts.append(statistics([decoded.spelling(draft)], {reference: 1})[0])
-                signs.append(confidence.signs(decoded, draft))
-            # Each set counts alike, however long its sentences are.
-            mean = np.mean([each.importance for each in own.values()])
-            for key, each in own.items():
-                trials[key] = each._replace(importance=each.importance / mean)
-            quality += chrf(np.array(counts)).tolist()
-            scores[folder.name] = 100 * chrf(np.sum(counts, axis=0))
+        results = {name: translated(name, sets, weights, trials) for name in sets}
+        scores = {name: 100 * chrf(counts.sum(axis=0)) for name, (_, counts) in results.items()}
         shown = " ".join(f"{name} {score:.1f}" for name, score in scores.items())
-        print(f"chrF, case aside: {np.mean(list(scores.values())):.2f} ({shown})", flush=True)
-        weights = np.maximum(fit(list(trials.values()), weights, anchor, LOYALTY), least)
-    save(features.MODEL, features.NAMES, weights)
-    save(confidence.MODEL, confidence.SIGNS, fit_confidence(np.array(signs), np.array(quality)))
+        print(
+            f"chrF, case aside: {(mean := np.mean([*scores.values()])):.2f} ({shown})", flush=True
+        )
+        if mean > best:
+            best, (signs, counts) = mean, map(np.concatenate, zip(*results.values(), strict=True))
+            save(features.MODEL, named(features.NAMES, weights) | FIXED)
+            save(confidence.MODEL, named(confidence.SIGNS, fit_confidence(signs, chrf(counts))))
+        weights = fit(list(trials.values()), weights, anchor, LOYALTY)
 
 
 if __name__ == "__main__":

@@ -2,13 +2,12 @@
 
 import logging
 from collections.abc import Callable
-from functools import cache, wraps
+from functools import cached_property, update_wrapper
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
-from numba.extending import overload
+from numba.core import event, types
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -38,17 +37,38 @@ def inner(function: Function) -> Function:
     array in each argument at each call. Its entry from Python takes longer to compile than its
     body, so that is made only if Python calls it.
     """
+    return cast(Function, _Inner(function))
 
-    @cache
-    def entry() -> Callable[..., Any]:
-        return cast(Function, numba.njit(cache=True, nogil=True, **_UNCOUNTED)(function))
 
-    @wraps(function)
-    def call(*arguments: Any) -> Any:
-        return entry()(*arguments)
+class _Inner:
+    def __init__(self, function: Callable[..., Any]) -> None:
+        update_wrapper(self, function)
+        self._function = function
 
-    overload(call, jit_options=_UNCOUNTED, strict=False)(lambda *_: function)
-    return cast(Function, call)
+    def __call__(self, *arguments: Any) -> Any:
+        return self._entry(*arguments)
+
+    @cached_property
+    def _entry(self) -> Any:
+        return numba.njit(cache=True, nogil=True, **_UNCOUNTED)(self._function)
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        """What another kernel calls. It is compiled once for all widths and values of integer."""
+        body: Any = numba.njit(no_cpython_wrapper=True, **_UNCOUNTED)(self._function)
+        resolve = body.get_call_template
+        body.get_call_template = lambda given, named: resolve(tuple(map(_widened, given)), named)
+        self._body = body  # numba's types hold it only weakly
+        return numba.typeof(body)
+
+
+def _widened(given: Any) -> Any:
+    plain = types.unliteral(given)
+    if isinstance(plain, types.Integer) and plain.signed:
+        return types.int64
+    if isinstance(plain, types.BaseAnonymousTuple):
+        return types.BaseTuple.from_types(tuple(map(_widened, plain)))
+    return plain
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

@@ -80,7 +80,7 @@ class Bank(Reader):
         mine_patterns(self.examples(), self.languages, self.folder, progress)
 
     def evaluate(self, segments: int = 200, progress: OnProgress = quietly) -> "Evaluation":
-        """Type the last documents again, with a bank made anew without them. This one is untouched."""
+        """Type the last documents again, with a passing bank that is made without them."""
         from bkb.learn.evaluation import evaluate
 
         return evaluate(self.examples(), self.languages, segments, progress)

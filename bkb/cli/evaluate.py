@@ -24,7 +24,11 @@ def evaluate(
     if as_json:
         print_json(found._asdict() | {name: score._asdict() for name, score in scores.items()})
         return
-    print(f"Held out: {counted(found.segments, 'segment')}, {counted(found.characters, 'character')}")
+    print(
+        f"Held out: {counted(found.segments, 'segment')}, {counted(found.characters, 'character')}"
+    )
     print(f"{'':18}{'Keys':>8}{'Saved':>8}{'chrF':>8}")
-    for name, (keys, chrf) in zip(("Suggestions", "Best fuzzy match"), scores.values(), strict=True):
+    for name, (keys, chrf) in zip(
+        ("Suggestions", "Best fuzzy match"), scores.values(), strict=True
+    ):
         print(f"{name:18}{keys:8,}{1 - keys / found.characters:8.0%}{chrf:8.1f}")

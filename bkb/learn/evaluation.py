@@ -1,4 +1,4 @@
-"""What a bank is worth to its owner: its last documents, typed again with a bank that lacks them."""
+"""What a bank is worth to its owner: its last documents, typed again without their help."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -60,7 +60,7 @@ def evaluate(
         match = _best_match(knowledge.corpus, example.source)
         edits = min(1 + Levenshtein.distance(match, target), len(target))
         keys.append((_keys_to_type(target, evidence), edits))
-        counts.append(statistics([next(evidence.suggestions()).text, match], {target: 1}))
+        counts.append(statistics([evidence.draft.text, match], {target: 1}))
         teach(knowledge, example.entry())
     scores = map(
         Score, np.sum(keys, axis=0).tolist(), (100 * chrf(np.sum(counts, axis=0))).tolist()
@@ -82,11 +82,13 @@ def learned(entries: Sequence[Entry], languages: LanguagePair) -> Knowledge:
 
 
 def teach(knowledge: Knowledge, entry: Entry) -> None:
-    """Confirm a pair in such a bank."""
+    """Confirm a pair, or add a term, in such a bank."""
     tokens = list(map(tokenize, (entry.source, entry.target), knowledge.corpus.languages))
     links = knowledge.link_model.link(*tokens)
     knowledge.link_model.learn(tokens[0], tokens[1], links)
-    knowledge.corpus.add([entry._replace(standing=Standing.CONFIRMED)], [links])
+    knowledge.corpus.add(
+        [entry._replace(standing=max(entry.standing, Standing.CONFIRMED))], [links]
+    )
 
 
 def _keys_to_type(target: str, evidence: Evidence) -> int:

@@ -29,7 +29,9 @@ _LONGEST = 40  # tokens
 _DRAWS = ((40, 0.7), (40, 1.6))  # how many derivations, at which temperature
 _SHARPNESS = 1.5
 _LOYALTY = 0.5  # to the starting weights, in segments
-_STEPS, _STEP_SIZE = 150, 0.02
+_STEPS, _STEP_SIZE = 150, 0.03
+_LEAST_VARIANCE = 1e-6
+_TRUST = 0.5
 
 
 class Trial(NamedTuple):
@@ -93,7 +95,9 @@ def fit(
     quality = np.concatenate([each.quality for each in trials])
     importance = np.array([each.importance for each in trials], np.float32)
     importance = (importance / importance.mean())[owners]
-    scale = np.abs(values @ anchor).mean()
+    covariance = values.T @ values / len(values) + _LEAST_VARIANCE * np.eye(len(weights))
+    variance = anchor @ covariance @ anchor
+    start = weights
     speed, energy = np.zeros_like(weights), np.zeros_like(weights)
     for step in range(1, _STEPS + 1):
         scores = _SHARPNESS * (values @ weights)
@@ -101,10 +105,14 @@ def fit(
         chances /= np.add.reduceat(chances, starts)[owners]
         gains = quality - np.add.reduceat(chances * quality, starts)[owners]
         slope = (importance * chances * gains) @ values - loyalty * (weights - anchor)
+        # Merely sharpening the scores would raise the expectation, and change no translation.
+        slope -= (slope @ weights) * (covariance @ weights) / variance
         speed, energy = 0.9 * speed + 0.1 * slope, 0.99 * energy + 0.01 * slope**2
-        weights = weights + _STEP_SIZE * speed / (np.sqrt(energy / (1 - 0.99**step)) + 1e-6)
-        weights *= (scale + 1e-6) / (np.abs(values @ weights).mean() + 1e-6)
-    return weights.astype(np.float32)
+        stride = _STEP_SIZE * (1 - step / _STEPS) / (np.sqrt(energy / (1 - 0.99**step)) + 1e-6)
+        weights = (weights + stride * speed).astype(np.float32)
+        weights *= np.sqrt(variance / (weights @ covariance @ weights))
+    # The trials know only the translations that their charts held, so go only part of the way.
+    return start + _TRUST * (weights - start)
 
 
 @contextmanager

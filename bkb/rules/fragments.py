@@ -78,7 +78,8 @@ def _likeliest(tallies: Array, instances: Array) -> Array:
     has_slot = instances["hole_high"][tallies["best"][order, 0]] > 0
     least = np.where(has_slot, _LEAST_SHARE_WITH_SLOT, _LEAST_SHARE) * weights[leaders]
     kept = (np.arange(len(order)) - leaders < _MOST_PER_PATTERN) & (weights >= least)
-    return tallies[order[kept]]
+    likeliest: Array = tallies[order[kept]]
+    return likeliest
 
 
 def _tally(corpus: View, instances: Array, patterns: Ints) -> tuple[Array, Floats]:

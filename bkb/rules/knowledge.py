@@ -47,7 +47,7 @@ class Knowledge:
         return cast(Derived, self._derived[read])
 
     def fitted(self, fit: Callable[["Knowledge"], Floats]) -> Floats:
-        """A model that takes a while to fit. A build saves `models`, so that it is there at once."""
+        """A model that takes a while to fit. A build saves `models`, to have it at once."""
         if self._has_outgrown(fit) or fit.__name__ not in self.models:
             self.models[fit.__name__] = fit(self)
         return self.models[fit.__name__]

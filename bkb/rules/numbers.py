@@ -52,7 +52,9 @@ def _habits(corpus: Corpus) -> dict[tuple[Separators, int | None], Counter[Separ
     places = places[np.isin(side.forms[places], [n for n in numbers if not forms[n].isdigit()])]
     examples = np.unique(side.owners[places[-_MOST_READ:]])
     habits = defaultdict[tuple[Separators, int | None], Counter[Separators]](Counter)
-    for source, word, target in _sightings(corpus, examples[~corpus.view.hidden[examples]].tolist()):
+    for source, word, target in _sightings(
+        corpus, examples[~corpus.view.hidden[examples]].tolist()
+    ):
         habits[source, None][target] += 1
         habits[source, word][target] += 1
     return habits

@@ -7,6 +7,7 @@ import numpy as np
 
 from bkb.kernels import Ints, inner
 from bkb.machine.hypothesis import Consult, Request, no_model
+from bkb.rules.choices import Choices, latest_choices
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.numbers import localised
 from bkb.rules.rule import NOWHERE, Word
@@ -43,6 +44,10 @@ class Segment:
     @cached_property
     def neighbours(self) -> Neighbours:
         return find_neighbours(self.corpus, self.query)
+
+    @cached_property
+    def choices(self) -> Choices:
+        return latest_choices(self.corpus, self.query)
 
     @cached_property
     def copies(self) -> Ints:

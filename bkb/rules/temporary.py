@@ -57,7 +57,7 @@ def _linked(
     scores[np.not_equal.outer(*is_word)] /= 2
     scores[[token.kind.is_placeable for token in source]] = 0
     best = np.where(scores.max(axis=0) >= _LEAST_LINK, scores.argmax(axis=0), NOWHERE).tolist()
-    words = [
+    words: list[tuple[str | None, int]] = [
         (None, carried[at]) if at in carried else (token.text, best[at])
         for at, token in enumerate(target)
         if at in carried or not token.kind.is_placeable

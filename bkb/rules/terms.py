@@ -68,7 +68,7 @@ def _touches(table: RuleTable, span: tuple[int, int]) -> np.ndarray:
     ends = np.where(rules["end"] == OPEN, last, rules["end"])
     slot_ends = np.where(slot_ends == OPEN, last, slot_ends)
     in_a_slot = ((slot_starts <= span[0]) & (span[1] <= slot_ends)).any(axis=1)
-    return (rules["start"] < span[1]) & (span[0] < ends) & ~in_a_slot  # type: ignore[no-any-return]
+    return (rules["start"] < span[1]) & (span[0] < ends) & ~in_a_slot
 
 
 def _uses(segment: Segment, table: RuleTable, translations: list[list[int]]) -> np.ndarray:

@@ -52,7 +52,7 @@ def _through_stem(segment: Segment, index: int) -> Iterator[Rule]:
         return
     inflections = segment.corpus.source.vocabulary.words_with_stem(stem)
     found = partners(view, inflections)
-    columns = (column[:_MOST_PARTNERS].tolist() for column in found[:3])  # type: ignore[index]
+    columns = (column[:_MOST_PARTNERS].tolist() for column in found[:3])
     for word, share, place in zip(*columns, strict=True):
         back = sum(backward(view, inflection, word) for inflection in inflections.tolist())
         features = {

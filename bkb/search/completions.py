@@ -37,4 +37,4 @@ class Completions:
         keys = self._side.vocabulary.keys.items
         words = sorted(range(FIRST_WORD, len(keys)), key=keys.__getitem__)
         self._keys, self._words = [keys[word] for word in words], np.array(words, np.int32)
-        self._counts = np.bincount(self._side.view.words, minlength=len(keys))[self._words]
+        self._counts = self._side.word_counts()[self._words]

@@ -125,7 +125,7 @@ def _fingerprint(key: int) -> int:
 def _probe(table: Ints, key: int) -> int:
     """The row that holds a key, or the free one where it belongs."""
     fingerprint = _fingerprint(key)
-    row = 1 + (((np.int64(fingerprint) & _LOW_32_BITS) * (len(table) - 1)) >> 32)
+    row = 1 + (((fingerprint & _LOW_32_BITS) * (len(table) - 1)) >> 32)
     while table[row, FINGERPRINT] and table[row, FINGERPRINT] != fingerprint:
         row = row + 1 if row + 1 < len(table) else 1
     return int(row)
@@ -144,6 +144,6 @@ def _claim(table: Ints, key: int) -> int:
 def _copy_rows(table: Ints, resized: Ints) -> None:
     for row in range(1, len(table)):
         if table[row, FINGERPRINT]:
-            new = _claim(resized, np.int64(table[row, FINGERPRINT]))
+            new = _claim(resized, table[row, FINGERPRINT])
             for column in range(1, table.shape[1]):
                 resized[new, column] = table[row, column]

@@ -23,6 +23,7 @@ UNLINKED = -1
 SKETCH_BITS = 64
 
 _NGRAM_BATCH = 10_000  # examples; the table grows between batches
+_COUNTED_AT_ONCE = 1 << 18
 _COLUMNS = {
     **dict.fromkeys(("words", "forms", "gaps", "owners", "suffixes"), np.int32),
     **dict.fromkeys(("low", "high"), np.int16),
@@ -107,7 +108,17 @@ class Side:
         if len(phrase) <= suffixes.LONGEST_PHRASE:
             return places
         whole = [np.array_equal(self.view.words[at : at + len(phrase)], phrase) for at in places]
-        return places[np.array(whole, bool)]
+        return places.compress(whole)
+
+    def places_in(self, chosen: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Which places belong to the chosen examples. Each has a boundary at both ends."""
+        return np.append(chosen.repeat(np.diff(self.view.starts)), True)
+
+    def word_counts(self) -> Array:
+        words, counts = self.view.words, np.zeros(len(self.view.stem_of), np.int64)
+        for start in range(0, len(words), _COUNTED_AT_ONCE):  # bincount copies its input
+            counts += np.bincount(words[start : start + _COUNTED_AT_ONCE], minlength=len(counts))
+        return counts
 
     def sentences(self) -> Sentences:
         """The side as the aligner wants it: without boundaries, and with placeables unmasked."""
@@ -189,7 +200,9 @@ class Side:
         words = self.view.words[boundary:]
         order: Ints = divsufsort(words.copy()).astype(np.int32)
         # No phrase starts at the final boundary until another example follows it.
-        return order[order != len(words) - 1] + np.int32(boundary)
+        order = order[order != len(words) - 1]
+        order += boundary
+        return order
 
 
 def _numbered_pieces(texts: Iterable[str], language: Language) -> tuple[list[str], Ints]:

@@ -43,7 +43,8 @@ def applications(table: RuleTable, limits: Limits) -> Array:
     is_open = (table.rules["start"] == OPEN) | (table.rules["end"] == OPEN)
     found = np.empty(len(table.rules) + is_open.sum() * _LONGEST_OPEN_SLOT, APPLICATION)
     found = found[: _apply(table, limits, found)]
-    return found.take(np.lexsort((found["end"], found["start"])))
+    by_span: Array = found.take(np.lexsort((found["end"], found["start"])))
+    return by_span
 
 
 @inner

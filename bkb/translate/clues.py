@@ -16,7 +16,7 @@ from bkb.rules.table import KINDS, RuleTable
 from bkb.search.lexicon import backward, forward, linked_words
 from bkb.search.neighbours import latest_confirmed
 from bkb.store.corpus import View
-from bkb.store.vocabulary import BOUNDARY, FIRST_WORD, UNKNOWN
+from bkb.store.vocabulary import ABSENT, BOUNDARY, FIRST_WORD, UNKNOWN
 from bkb.translate.chart import BUILT_IN
 from bkb.translate.decoder import Decoded
 from bkb.translate.features import in_slot, own_span
@@ -26,6 +26,7 @@ from bkb.translate.paths import paths_of
 _LATEST = 200
 _WORTH_INFLECTING = 0.1
 _LEAST_NEED = 0.15
+_FOR_AGREEMENT = 0.7
 
 
 class Channel(IntEnum):
@@ -46,12 +47,13 @@ class Affinity(IntEnum):
     FORWARD = 1
     BY_STEM = 2
     BACKWARD = 3
+    LAST_TIME = 4
+    CORRECTED = 5  # or prescribed by the glossary
 
 
 class Paths(NamedTuple):
     words: Ints  # by position
     sources: Ints
-    places: Ints
     starts: Ints  # by path
     groups: Ints
     weights: Floats
@@ -74,6 +76,7 @@ class Clues(NamedTuple):
     any_affinity: Floats  # their sum, by token and word
     unlinked: Floats  # by word: how often it translates nothing
     need: Floats  # by token: how likely it is to be translated at all
+    order: Floats  # by the token before (from the start) and the token after: its chance
     model: LanguageModel
     recent: Ints  # the n-grams of the latest confirmations
 
@@ -85,7 +88,9 @@ def gather_clues(decoded: Decoded) -> Clues:
     linked, likely = linked_words(view, segment.query.words, _WORTH_INFLECTING)
     stem_of = view.target.stem_of
     inflections = np.flatnonzero(np.isin(stem_of, stem_of[likely], kind="table"))
-    spoken_for = np.concatenate([symbols["number"], steps[:, 0], linked, inflections])
+    spoken_for = np.concatenate(
+        [symbols["number"], steps[:, 0], linked, inflections, segment.choices.words]
+    )
     known = np.unique(spoken_for[(spoken_for >= FIRST_WORD) | (spoken_for == BOUNDARY)])
     numbers = np.append(known, UNKNOWN).astype(np.int32)
     rules = _rules(decoded, _indexes_of(numbers, symbols["number"].copy()))
@@ -97,7 +102,7 @@ def gather_clues(decoded: Decoded) -> Clues:
         stems,
         Paths(
             _indexes_of(numbers, steps[:, 0].copy()),
-            *(steps[:, column].copy() for column in (1, 2)),
+            steps[:, 1].copy(),
             np.cumsum([0, *(len(path.symbols) for path in paths)], dtype=np.int32),
             np.array([path.group for path in paths], np.int32),
             np.array([path.weight for path in paths], np.float32),
@@ -107,12 +112,14 @@ def gather_clues(decoded: Decoded) -> Clues:
         np.empty_like(affinities[0]),
         unlinked,
         need,
+        _order(decoded.grammar.order),
         decoded.grammar.model,
         ngrams_of(segment.corpus, latest_confirmed(segment.corpus, _LATEST)),
     )
     _read_links(view, segment.query.words, clues)
     _read_rules(rules, affinities[Affinity.IN_CONTEXT], np.zeros(len(segment), np.float32))
     _share_by_stem(affinities, stems, np.zeros(len(numbers), np.float32))
+    _read_choices(segment, clues)
     affinities.sum(axis=0, out=clues.any_affinity)
     return clues
 
@@ -149,9 +156,30 @@ def _rules(decoded: Decoded, words: Ints) -> Rules:
         Channel.SINGLE: (rules["end"] - rules["start"] == 1) & (rules["slot_count"] == 0),
     }
     channels = np.select(list(tests.values()), list(tests), Channel.PHRASE).astype(np.int32)
-    chances = np.exp(np.minimum(rules["features"][:, Feature.FORWARD], 0))
+    features = rules["features"]
+    scores = features[:, Feature.FORWARD] + _FOR_AGREEMENT * features[:, Feature.AGREEMENT]
+    chances = np.exp(np.minimum(scores, 0))
     table = RuleTable(rules, decoded.table.symbols)
     return Rules(table, words, chances, np.exp(rules["entering"]), channels)
+
+
+def _read_choices(segment: Segment, clues: Clues) -> None:
+    choices, rules = segment.choices, clues.rules
+    words = _indexes_of(clues.numbers, choices.words)
+    tokens = np.flatnonzero(words >= 0)
+    clues.affinities[Affinity.LAST_TIME, tokens, words[tokens]] = choices.recency[tokens]
+    wanted = [(token, words[token]) for token in np.flatnonzero(choices.corrections != ABSENT)]
+    for rule in rules.table.rules[rules.channels == Channel.TERM]:
+        symbols = slice(rule["first"], rule["last"])
+        wanted += zip(rules.table.symbols["source"][symbols], rules.words[symbols], strict=True)
+    for token, word in wanted:
+        clues.affinities[Affinity.CORRECTED, token, clues.stems == clues.stems[word]] = 1
+
+
+def _order(scores: Floats) -> Floats:
+    chances = np.exp(scores[:-1, 1:])
+    np.fill_diagonal(chances[1:], 0)
+    return chances
 
 
 def _stems(segment: Segment, numbers: Ints) -> Ints:

@@ -1,4 +1,4 @@
-"""How good a draft is likely to be: an estimate of its chrF against the translator's own wording."""
+"""How good a draft is likely to be: an estimate of its chrF against the translator's wording."""
 
 import json
 from functools import cache

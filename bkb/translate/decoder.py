@@ -13,20 +13,19 @@ from bkb.store.vocabulary import BOUNDARY
 from bkb.translate.applications import APPLICATION, applications, limits_of
 from bkb.translate.chart import BUILT_IN, CLOSING, OPENING, Chart, Grammar, search
 from bkb.translate.chrf import chrf, statistics
-from bkb.translate.features import NAMES, Joint, rule_values
+from bkb.translate.features import NAMES, Joint, rule_values, youth
 from bkb.translate.language_model import language_model
 from bkb.translate.word_order import order_scores
 
 _ORIENTATION_PRIOR = np.array([0.7, 0.1, 0.1, 0.1], np.float32)
 _ORIENTATION_SMOOTHING = 2.0
 _SEED = 1
-_VOTERS, _VOTERS_TEMPERATURE = 32, 1.0
+_VOTERS = 32
 
-_JOINED = Slot(0, 1), Slot(1, 2)
-_BUILT_IN_RULES = pack(
-    Rule(RuleKind.COPY, 0, 0, target) for target in (_JOINED, _JOINED, *[(Word(BOUNDARY),)] * 2)
-)
-_BUILT_IN_RULES.symbols["number"][2:4] = FIRST_SLOT - 1, FIRST_SLOT
+_JOIN = Rule(RuleKind.COPY, 0, 0, (Slot(0, 1), Slot(1, 2)))
+_EDGE = Rule(RuleKind.COPY, 0, 0, (Word(BOUNDARY),))
+_BUILT_IN_RULES = pack([_JOIN, _JOIN, _EDGE, _EDGE])
+_BUILT_IN_RULES.symbols["number"][2:4] = FIRST_SLOT - 1, FIRST_SLOT  # the second join inverts
 
 
 class Derivation(NamedTuple):
@@ -51,7 +50,7 @@ class Decoded:
 
     def safest(self) -> Derivation:
         """The one that is most like all that the chart finds likely (minimum Bayes risk)."""
-        drawn = [self.best(), *self.sample(_VOTERS, _VOTERS_TEMPERATURE)]
+        drawn = [self.best(), *self.sample(_VOTERS, 1 - youth(self.segment))]
         spellings = [self.spelling(each) for each in drawn]
         shares = {text: count / len(drawn) for text, count in Counter(spellings).items()}
         safest = list(shares)[chrf(statistics(list(shares), shares)).argmax()]

@@ -84,6 +84,10 @@ class Evidence:
         late = (each for each in parts if each.decoded.segment.hypotheses is None)
         return any(self._consult(Request(each.query.text.strip(SPACES))) for each in late)
 
+    @cached_property
+    def draft(self) -> Suggestion:
+        return next(self.suggestions())
+
     def of_part(self, index: int) -> "Evidence":
         if len(self.parts) == 1:
             return self
@@ -115,7 +119,7 @@ class Evidence:
         source, corpus = self.query.text, self.knowledge.corpus
         texts, pieces, written, confidence, done = [], list[Piece](), 0, 0.0, 0
         for index, (start, end, _) in enumerate(self.parts):
-            best, gap = next(self._new_part(index).suggestions()), source[done:start]
+            best, gap = self._new_part(index).draft, source[done:start]
             if index:
                 gap = gap_between_sentences(gap, corpus.languages)
             pieces += (piece.shifted(start, written + len(gap)) for piece in best.pieces)

@@ -9,6 +9,7 @@ from importlib.resources import files
 import numpy as np
 
 from bkb.kernels import Array, Floats, Ints, inner
+from bkb.rules.choices import Choices, is_overruled
 from bkb.rules.rule import NOWHERE, OPEN, Feature, RuleKind
 from bkb.rules.segment import FIRST_LITERAL, Segment
 from bkb.rules.table import KINDS, RuleTable, as_in_examples
@@ -43,6 +44,8 @@ class Measured(IntEnum):
     SLOTS = 4
     OPEN_SLOTS = 5
     EMPTY = 6
+    AS_LAST_TIME = 7  # words that the translator last chose, each counted by its recency
+    OVERRULED = 8  # words that the translator has since corrected
 
 
 NAMES = (
@@ -56,6 +59,16 @@ NAMES = (
 MODEL = files(__package__) / "weights.json"
 _LEAST_LEXICAL = 1e-4
 
+# A few examples give no statistics worth having, so what keeps their structure counts for more.
+_YOUNG = 50  # pairs, at which a bank is half way from these weights to its own
+_OF_A_YOUNG_BANK = {
+    **dict.fromkeys(("order_within", "moves", "distance"), 0.0),
+    **dict.fromkeys(("subtree_words", "template_words"), 0.7),
+    "order_between": 0.2,
+    "inversions": -0.3,
+    "built": 3.2,
+}
+
 
 def weight_vector(offsets: Mapping[str, float]) -> Floats:
     """The default weights in the order of NAMES, with some offsets added."""
@@ -64,14 +77,22 @@ def weight_vector(offsets: Mapping[str, float]) -> Floats:
 
 
 def weights_for(segment: Segment, weights: Floats) -> Floats:
-    """Where a model has translated the segment, the defaults give way to weights fitted for that."""
+    """The bank's weights, changed for a very small bank or where a model has had its say."""
     if not segment.temporary_examples:
-        return weights
+        young = [
+            _OF_A_YOUNG_BANK.get(name, each) for name, each in zip(NAMES, weights, strict=True)
+        ]
+        return weights + youth(segment) * (np.array(young, np.float32) - weights)
     known, fitted, defaults = familiarity(segment), machine_weights(), weight_vector({})
     ends = np.array(
         [fitted.get(name, [each] * 2) for name, each in zip(NAMES, defaults, strict=True)]
     )
     return (ends @ [1 - known, known] + known * (weights - defaults)).astype(np.float32)  # type: ignore[no-any-return]
+
+
+def youth(segment: Segment) -> float:
+    """1 for an empty bank, and nearly 0 for one of a few thousand pairs."""
+    return _YOUNG / (_YOUNG + len(segment.corpus))
 
 
 @cache
@@ -83,7 +104,8 @@ def rule_values(segment: Segment, table: RuleTable) -> Floats:
     """A row for each rule, with the values that follow the joints' in NAMES."""
     measured = np.zeros((len(table.rules), len(Measured)), np.float32)
     view = segment.corpus.view
-    _measure(view, segment.query.words, as_in_examples(table, view.target.words), measured)
+    attested = as_in_examples(table, view.target.words)
+    _measure(view, segment.query.words, segment.choices, attested, measured)
     # A template made of stems has no whole words that were linked, so its own chances stand in.
     rules, placed = table.rules, np.cumsum(np.append(0, table.symbols["place"] != NOWHERE))
     is_template = rules["kind"] == KINDS.index(RuleKind.TEMPLATE)
@@ -117,7 +139,9 @@ def in_slot(rule: np.void, token: int) -> bool:
 
 
 @inner
-def _measure(corpus: View, words: Ints, table: RuleTable, measured: Floats) -> None:
+def _measure(
+    corpus: View, words: Ints, choices: Choices, table: RuleTable, measured: Floats
+) -> None:
     for index in range(len(table.rules)):
         rule, values = table.rules[index], measured[index]
         symbols = table.symbols[rule["first"] : rule["last"]]
@@ -132,10 +156,21 @@ def _measure(corpus: View, words: Ints, table: RuleTable, measured: Floats) -> N
                 if source == BOUNDARY or source >= FIRST_WORD:
                     chance = forward(corpus, source, symbol["number"])
                     values[Measured.LEXICAL_FORWARD.value] += np.log(chance + _LEAST_LEXICAL)
+                if source >= FIRST_WORD:
+                    _compare(corpus, source, choices, symbol, values)
         values[Measured.WORDS.value] = len(symbols) - rule["slot_count"]
         values[Measured.SLOTS.value] = rule["slot_count"]
         values[Measured.OPEN_SLOTS.value] = rule["start"] == OPEN or rule["end"] == OPEN
         values[Measured.EMPTY.value] = len(symbols) == 0
+
+
+@inner
+def _compare(corpus: View, source: int, choices: Choices, symbol: np.void, values: Floats) -> None:
+    token, word = symbol["source"], symbol["number"]
+    values[Measured.AS_LAST_TIME.value] += choices.recency[token] * (choices.words[token] == word)
+    values[Measured.OVERRULED.value] += is_overruled(
+        corpus, source, word, choices.corrections[token]
+    )
 
 
 @inner

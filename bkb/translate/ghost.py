@@ -32,10 +32,11 @@ def ghost_text(evidence: Evidence, before: str, after: str = "") -> Suggestion |
     cursor = _cursor(evidence, before)
     if after.strip():
         best = next(continuations(cursor.evidence.predictor, cursor.typed), None)
-        return best and _placed(evidence, cursor, _between(best, after, _LEAST_CHANCE_BETWEEN))
+        between = _between(best, after, _LEAST_CHANCE_BETWEEN) if best else None
+        return _placed(evidence, cursor, between)
     likely = likeliest(cursor.evidence.predictor, cursor.typed)
     if likely and not before and len(evidence.parts) == 1:
-        whole = next(evidence.suggestions())
+        whole = evidence.draft
         if whole.confidence >= WORTH_READING and whole.text.lstrip().startswith(likely.text):
             return whole
     return _placed(evidence, cursor, likely)
@@ -48,7 +49,7 @@ def alternatives(evidence: Evidence, before: str, after: str = "") -> list[Sugge
     cursor = _cursor(evidence, before)
     found = [ghost_text(evidence, before, after), *_rests(evidence.matches, before, after)]
     if not before and not after and len(evidence.parts) == 1:
-        found.append(next(evidence.suggestions()))
+        found.append(evidence.draft)
     ways = islice(continuations(cursor.evidence.predictor, cursor.typed), _MOST_ALTERNATIVES)
     for way in ways:
         offer = _between(way, after, 0) if after.strip() else way.whole()

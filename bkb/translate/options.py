@@ -1,4 +1,4 @@
-"""What may come right after the cursor: the rest of a word, the next word, or a new word's letters."""
+"""What may follow the cursor: the rest of a word, the next word, or a new word's letters."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -38,7 +38,7 @@ class Path(NamedTuple):
 
 
 def paths_of(decoded: Decoded) -> list[Path]:
-    symbols = decoded.table.symbols.view(np.int32).reshape(-1, len(SYMBOL))
+    symbols = decoded.table.symbols.view(np.int32).reshape(-1, len(_END))
     drawn = [derivation.symbols for derivation in decoded.sample(_SAMPLES, _TEMPERATURE)]
     spelt = [symbols[each, 0].tobytes() for each in drawn]
     counts = Counter(spelt)
@@ -68,7 +68,7 @@ def _example_paths(segment: Segment) -> list[Path]:
         for example, weight in zip(examples.tolist(), weights.tolist(), strict=True):
             places = corpus.target.places(example)
             if places.stop - places.start < _LONGEST_PATH:
-                rows = np.empty((places.stop - places.start + 1, len(SYMBOL)), np.int32)
+                rows = np.empty((places.stop - places.start + 1, len(_END)), np.int32)
                 _adapt(view, example, segment.query.stems, segment.copies, rows)
                 paths.append(Path(group, weight, rows))
     return paths

@@ -1,5 +1,6 @@
 """The next word of one sentence's translation, after any words typed so far."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -50,6 +51,12 @@ class Predictor:
         self.writer = Writer(self.segment)
         self.opinion = SecondOpinion(self.segment) if self.segment.temporary_examples else None
         self.offers: dict[str, str] = {}  # the word shown after each typed text, both folded
+        carried = zip(self.segment.copies.tolist(), self.segment.tokens, strict=True)
+        copies = Counter(copy for copy, token in carried if token.kind.is_placeable)
+        self._placeables = {
+            number: (int(self.clues.numbers[:-1].searchsorted(number)), count)
+            for number, count in copies.items()
+        }
         self._surveys = lru_cache(maxsize=2)(self._survey)
         self._forget()
 
@@ -99,7 +106,12 @@ class Predictor:
         if start not in step.guesses:
             numbers, keys, features = self.candidates(step, start)
             chances = probabilities(features)[:-1].tolist()
-            step.guesses[start] = sorted(map(Guess, chances, numbers, keys), reverse=True)
+            found = sorted(map(Guess, chances, numbers, keys), reverse=True)
+            step.guesses[start] = [
+                each
+                for each in found
+                if each.key == start.letters or not self._is_spent(step, each)
+            ]
         return step.guesses[start]
 
     def origin(self, step: Step) -> Origin | None:
@@ -118,6 +130,11 @@ class Predictor:
                 likest = examples[self.segment.neighbours.overlap[examples].argmax()]
                 return Origin(RuleKind.WORD, source, [int(likest)])
         return None
+
+    def _is_spent(self, step: Step, guess: Guess) -> bool:
+        """Whether it is a placeable that the target already has as often as the source."""
+        index, count = self._placeables.get(guess.number, (0, 0))
+        return bool(count and step.progress.typed[index] >= count)
 
     def _survey(self, step: Step) -> Survey:
         return self.pool.survey(step.progress)

@@ -20,6 +20,7 @@ _SKIPPED_WORD = 0.8
 _AHEAD, _BEHIND, _ANYWHERE, _FALL = 0.6, 0.2, 0.02, 0.7  # the chance of a jump in the source
 _AGAIN = 0.06  # that a token gives a further word
 _NO_SOURCE = 0.01
+_LEAST_POSITION = 0.01
 
 
 class Progress(NamedTuple):
@@ -59,7 +60,7 @@ def beginning(clues: Clues) -> Progress:
 
 def advanced(clues: Clues, progress: Progress, number: int, word_class: int) -> Progress:
     """The progress after one more word."""
-    new = Progress(*(array.copy() for array in progress))
+    new = Progress._make(array.copy() for array in progress)
     _advance(clues, new, number, word_class)
     return new
 
@@ -79,6 +80,21 @@ def jumps(progress: Progress, ahead: Floats, behind: Floats) -> None:
         carried = carried * np.exp(-_FALL * need[token]) + position[token + 1]
 
 
+@inner
+def moves(order: Floats, progress: Progress, chances: Floats) -> float:
+    """The chance of each token being next by the bank's word order. Returns that of the end."""
+    chances[:], end = 0, 0.0
+    for last, share in enumerate(progress.position):
+        if share > _LEAST_POSITION:
+            total = order[last, len(chances)] + _ANYWHERE
+            for token, need in enumerate(progress.need):
+                total += order[last, token] * need
+            for token in range(len(chances)):
+                chances[token] += share * order[last, token] / total
+            end += share * order[last, len(chances)] / total
+    return end
+
+
 @kernel
 def _advance(clues: Clues, progress: Progress, number: int, word_class: int) -> None:
     word, length = index_of(clues.numbers, number), len(progress.need)
@@ -88,8 +104,10 @@ def _advance(clues: Clues, progress: Progress, number: int, word_class: int) -> 
     ahead, behind = np.empty(length, np.float32), np.empty(length, np.float32)
     jumps(progress, ahead, behind)
     reach, support = np.empty(length, np.float32), np.empty(length, np.float32)
+    moves(clues.order, progress, reach)
     for token in range(length):
-        reach[token] = (ahead[token] + behind[token]) * (progress.need[token] + _AGAIN)
+        near = (ahead[token] + behind[token] + min(reach[token], 1)) / 2
+        reach[token] = near * (progress.need[token] + _AGAIN)
         reach[token] += _AGAIN * progress.position[token + 1]
         affinity = clues.affinities[Affinity.BY_STEM.value, token, word]
         affinity += clues.affinities[Affinity.BACKWARD.value, token, word] / 2

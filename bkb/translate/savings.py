@@ -4,8 +4,10 @@ A letter, the next word of the ghost text, and all of it cost one key each. So a
 likely words share may be worth more than any of them, and a sure phrase more than a whole draft.
 """
 
-from os.path import commonprefix
+from itertools import pairwise
 from typing import NamedTuple
+
+from rapidfuzz.distance import Prefix
 
 from bkb.translate.options import Option, Options
 
@@ -62,7 +64,7 @@ def best_stop(stops: list[Stop], first_chance: float) -> int:
     stops = [Stop(1, 0, True), *stops]
     last = len(stops) - 1
     # The chance that the translator's text leaves the way just after each stop.
-    leaves = [here.chance - later.chance for here, later in zip(stops, stops[1:], strict=False)]
+    leaves = [here.chance - later.chance for here, later in pairwise(stops)]
     leaves.append(stops[-1].chance)
     keys = [[0.0] * len(stops) for _ in stops]  # from each stop, up to the one where it leaves
     expected, chosen = [0.0] * len(stops), last
@@ -93,7 +95,7 @@ def _openings(options: Options, known: list[Option]) -> list[tuple[Option, int, 
     found = []
     for option in known[:_MOST_COMPARED]:
         rivals = [*known, *(new for new, _ in options.new)]
-        shared = {len(commonprefix([option.spelling, other.spelling])) for other in rivals}
+        shared = {Prefix.similarity(option.spelling, other.spelling) for other in rivals}
         shared |= {len(option.spelling) - cut for cut in (1, 2, 3) if options.new}
         found.append((option, len(option.spelling), True))
         found += [(option, length, False) for length in shared if 1 < length < len(option.spelling)]
@@ -106,8 +108,6 @@ def _openings(options: Options, known: list[Option]) -> list[tuple[Option, int, 
 def _costs(option: Option, known: list[Option]) -> list[float]:
     """Keys to finish a word and its gap from each of its letters, if the likeliest is offered."""
     ahead = (other for other in known if other.chance > option.chance)
-    hidden = max(
-        (len(commonprefix([option.spelling, each.spelling])) for each in ahead), default=-1
-    )
+    hidden = max((Prefix.similarity(option.spelling, each.spelling) for each in ahead), default=-1)
     length = len(option.spelling) + 1
     return [min(length - done, max(hidden + 1 - done, 0) + 1) for done in range(length + 1)]

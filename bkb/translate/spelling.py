@@ -47,9 +47,10 @@ def spelling(corpus: View, before: int, word: int, source_shape: int, own: int) 
         places[count] = own
         count += 1
     if not count:
-        return Spelling(np.int32(ABSENT), np.int32(ABSENT), False, False)  # type: ignore[arg-type]
+        return Spelling(ABSENT, ABSENT, False, False)
     places = places[:count]
-    for index, place in enumerate(places):
+    for index in range(count):
+        place = int(places[index])
         weights[index] = _OWN_EXAMPLE if place == own else 1.0
         weights[index] *= _SAME_WORD_BEFORE if side.words[place - 1] == before else 1.0
         weights[index] *= (
@@ -57,12 +58,13 @@ def spelling(corpus: View, before: int, word: int, source_shape: int, own: int) 
         )
         weights[index] *= _OPENS_SENTENCE if side.words[place - 1] == BOUNDARY != before else 1.0
     winner = _vote(side.forms, places, weights)
-    for index, place in enumerate(places):
+    for index in range(count):
+        place = int(places[index])
         weights[index] = (side.words[place - 1] == before) * (_MOST_READ if place == own else 1)
     spaced = _vote(side.gaps, places, weights)
     return Spelling(
-        side.forms[winner],
-        side.gaps[spaced] if side.words[spaced - 1] == before else np.int32(ABSENT),
+        np.int64(side.forms[winner]),  # type: ignore[arg-type]
+        side.gaps[spaced] if side.words[spaced - 1] == before else ABSENT,
         _source_shape(corpus, winner) == source_shape,
         side.words[winner - 1] == BOUNDARY,
     )

@@ -9,6 +9,7 @@ from bkb.rules.rule import RuleKind
 from bkb.search.query import Context
 from bkb.translate.evidence import Evidence
 from bkb.translate.features import weight_vector
+from bkb.translate.ghost import ghost_text
 from bkb.translate.suggestion import Suggestion
 
 _ANYWHERE = Context()
@@ -46,6 +47,7 @@ class Translator:
         evidence = self.unprepared(source, without, context)
         if evidence.parts:
             evidence.of_part(0).predictor  # noqa: B018
+            ghost_text(evidence, "")
         return evidence
 
     def unprepared(

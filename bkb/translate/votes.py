@@ -11,10 +11,11 @@ from bkb.rules.table import Orientation
 from bkb.translate.clues import Affinity, Channel, Clues, Paths
 from bkb.translate.features import in_slot, own_span
 from bkb.translate.paths import FOREIGN, Group
-from bkb.translate.progress import Progress, jumps
+from bkb.translate.progress import Progress, jumps, moves
 
 _FOREIGN_WORTH = 0.15
 _LONGEST_RUN = 6
+_NEAR, _AGREEMENT_WORTH = 0.1, 0.02
 _LEAST_STANDING = 2e-4
 # The power of a path's own weight, and the cost of each edit that it lags behind its group.
 _OF_DRAFTS, _OF_EXAMPLES = (1.0, 2.0), (4.0, 0.7)
@@ -33,7 +34,8 @@ class RuleVote(IntEnum):
     STARTS_NEAR = 0  # starts a rule near the last source position
     STARTS_IN_FOCUS = 1  # starts a rule where the drafts go on
     STARTS_AS_SEEN = 2  # starts a rule that stood to the words before it as it would now
-    CONTINUES = 3
+    STARTS_IN_ORDER = 3  # starts a rule whose first word is next in the bank's word order
+    CONTINUES = 4
 
 
 class OtherVote(IntEnum):
@@ -42,6 +44,8 @@ class OtherVote(IntEnum):
     LONGEST_RUN = 2
     RECENTLY_CHOSEN = 3
     BEST_IN_CONTEXT = 4
+    ENDS = 5
+    AGREES = 6  # the chance of its ending, against the likeliest one's
 
 
 class Attention(IntEnum):
@@ -50,9 +54,10 @@ class Attention(IntEnum):
     AHEAD = 0
     BEHIND = 1
     FOCUS = 2
-    ANY = 3
-    FIRST = 4
-    SAME = 5
+    ORDERED = 3
+    ANY = 4
+    FIRST = 5
+    SAME = 6
 
 
 class Votes(NamedTuple):
@@ -101,7 +106,8 @@ def _vote(
             at = (path, strayed[path], standings[path])
             _vote_on_path(clues, progress, at, votes.paths[group], attention)
     jumps(progress, attention[Attention.AHEAD.value], attention[Attention.BEHIND.value])
-    passed = 1.0
+    ends = moves(clues.order, progress, attention[Attention.ORDERED.value])
+    votes.others[OtherVote.ENDS.value, 0], passed = ends, 1.0
     for token in range(len(need)):
         for row in range(Attention.ANY.value):
             attention[row, token] *= need[token]
@@ -205,6 +211,11 @@ def _vote_on_rule(
             own[RuleVote.STARTS_AS_SEEN.value, word] += whole * _as_seen(
                 rules.entering[index], progress.position, (start, end), attention
             )
+            ordered = attention[Attention.ORDERED.value, _first_token(rules.table.symbols, rule)]
+            own[RuleVote.STARTS_IN_ORDER.value, word] += whole * ordered
+            if rule["last"] - rule["first"] == 1 and near + focus + ordered > _NEAR:
+                agreement = np.exp(rule["features"][Feature.AGREEMENT.value])
+                _raise(others, OtherVote.AGREES.value, word, agreement * _AGREEMENT_WORTH)
             due = (near + focus) * needed / max(total, 1e-6)
         elif rules.words[symbol - 1] < 0:
             done = _slot_done(clues, progress, rule)
@@ -219,6 +230,14 @@ def _vote_on_rule(
         _raise(others, OtherVote.RECENTLY_CHOSEN.value, word, due * lately * chance**0.5)
         context = rule["features"][Feature.CONTEXT.value] + min(end - start, 4)
         _raise(others, OtherVote.BEST_IN_CONTEXT.value, word, due * chance * context / 6)
+
+
+@inner
+def _first_token(symbols: Array, rule: np.void) -> int:
+    for symbol in range(rule["first"], rule["last"]):
+        if symbols[symbol]["source"] >= 0:
+            return int(symbols[symbol]["source"])
+    return own_span(rule)[0]
 
 
 @inner

@@ -25,10 +25,9 @@ class WordClasses:
         self._side = side
         self._letters = 1 if side.language.is_composed else 2
         size = len(side.view.lengths)
-        taken = np.zeros(size + 1, bool)
+        taken = np.zeros(size, bool)
         taken[:: size // _SAMPLE + 1] = taken[-_SAMPLE:] = True
-        # A boundary belongs to the example after it, so the sample has one at both ends.
-        self._sample = side.view.words[taken[side.view.owners]]
+        self._sample = side.view.words[side.places_in(taken)]
         common = np.argsort(-np.bincount(self._sample), kind="stable")[: min(_COMMON, size // 10)]
         self._common = {side.vocabulary.keys[word] for word in common.tolist()}
         self._by_word = 2 * np.arange(FIRST_WORD, dtype=np.int32)

@@ -55,7 +55,7 @@ def word_order(knowledge: Knowledge) -> Floats:
     side, passes = view.source, _MOST_TOKENS / len(view.source.words)
     chosen = ~view.hidden & (np.diff(side.starts) <= _LONGEST)
     chosen &= np.random.default_rng(0).random(len(chosen)) < passes
-    taken = np.append(chosen, True)[side.owners]
+    taken = knowledge.corpus.source.places_in(chosen)
     words, examples = side.words[taken], np.flatnonzero(chosen)
     classes = knowledge.habit(source_classes).by_word(words)[words]
     tokens = _tokens(words, classes, side.shape_of[side.forms[taken]].astype(np.int32))

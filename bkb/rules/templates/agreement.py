@@ -137,7 +137,7 @@ def _roles(side: Side) -> Bytes:
         for role, listed in (Role.GRAMMAR, WORDS_OF_GRAMMAR), (Role.DETERMINER, DETERMINERS):
             roles[[keys.find(key, BOUNDARY) for key in listed]] = role
     else:
-        common = np.flatnonzero(np.bincount(view.words) > _COMMON * len(view.words) + _RARE)
+        common = np.flatnonzero(side.word_counts() > _COMMON * len(view.words) + _RARE)
         roles[[word for word in common.tolist() if len(keys[word]) <= _SHORT]] = Role.GRAMMAR
     roles[np.flatnonzero(view.kind_of == Kind.SIGN)] = Role.SIGN
     roles[np.flatnonzero(view.kind_of[:FIRST_WORD] != Kind.WORD)] = Role.GRAMMAR
