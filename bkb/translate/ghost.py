@@ -10,7 +10,7 @@ from bkb.translate.continuation import Continuation, continuations, likeliest
 from bkb.translate.evidence import Evidence
 from bkb.translate.suggestion import Piece, Suggestion
 
-WORTH_READING = 0.8  # the confidence at which an empty target gets the whole draft
+WORTH_READING = 0.85  # the confidence at which an empty target gets the whole draft
 _MOST_ALTERNATIVES = 4
 _LEAST_CHANCE_BETWEEN = 0.2
 

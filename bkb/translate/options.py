@@ -13,7 +13,7 @@ from bkb.translate.guess import Guess
 from bkb.translate.letters import Ending, alphabet_of, ending
 from bkb.translate.predictor import Predictor, Step
 
-PASSED_OVER = 0.2  # the chance that a translator types on although the offered word is right
+PASSED_OVER = 0.15  # the chance that a translator types on although the offered word is right
 _MOST_TOKENS_IN_A_START = 6
 _MOST_OPTIONS = 10
 _LEAST_FINISHED = 0.04  # the chance that the typed letters are a whole word

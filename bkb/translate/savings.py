@@ -11,7 +11,7 @@ from rapidfuzz.distance import Prefix
 
 from bkb.translate.options import Option, Options
 
-WRONG_LETTER = 0.02  # the cost of showing one, in keys
+WRONG_LETTER = 0.03  # the cost of showing one, in keys
 _NEW_LETTER = 0.8  # keys for each letter of a new word, the rest being completed
 _MOST_COMPARED = 4
 
