@@ -16,7 +16,7 @@ _PAUSE = 0.2  # seconds without a key or a request, after which background work 
 _SLICE = 0.004  # seconds; a key that comes during background work waits about this long
 
 
-class Engine(event.Listener):
+class Engine(event.Listener):  # type: ignore[misc]
     def __init__(self, on_compiling: Callable[[asyncio.Future[object]], None]) -> None:
         """`on_compiling` hears of each call that has to compile kernels, as on a first run."""
         self._thread = ThreadPoolExecutor(1, "engine")
