@@ -57,7 +57,9 @@ class Predictor:
             number: (int(self.clues.numbers[:-1].searchsorted(number)), count)
             for number, count in copies.items()
         }
-        self._surveys = lru_cache(maxsize=2)(self._survey)
+        # A cached method would make a cycle, and keep the segment's arrays until a full collection.
+        pool = self.pool
+        self._surveys = lru_cache(maxsize=2)(lambda step: pool.survey(step.progress))
         self._forget()
 
     def after(self, tokens: list[Token]) -> Step:
@@ -135,9 +137,6 @@ class Predictor:
         """Whether it is a placeable that the target already has as often as the source."""
         index, count = self._placeables.get(guess.number, (0, 0))
         return bool(count and step.progress.typed[index] >= count)
-
-    def _survey(self, step: Step) -> Survey:
-        return self.pool.survey(step.progress)
 
     def _forget(self) -> None:
         reading = self.opinion.translations.beginning() if self.opinion else None
