@@ -16,7 +16,7 @@ from bkb.learn.index import Index
 from bkb.learn.plan import Order, plan
 from bkb.learn.progress import OnProgress, Progress, Report, SourceReport, Stage
 from bkb.learn.reading import read_sources
-from bkb.store.decisions import changes_after
+from bkb.store.decisions import changes_after, erase_earlier_text
 from bkb.store.examples import ids_changed_by, ids_in_file_of, planned_examples
 from bkb.store.generations import (
     UnusableIndexError,
@@ -47,7 +47,15 @@ def build(folder: Path, order: Order, progress: OnProgress) -> Report:
         # A file that could never be read is not worth remembering.
         failed = {source.path for source in problems} - before - planned.barred
         requests = [request for request in planned.requests if request.path not in failed]
-        commit = partial(publish_readings, record, readings, requests)
+        # A file that is only away for now, as on another branch, keeps its notes.
+        unwanted = [each.resolve() for each in order.remove]
+        erased = [path for path in removed if any(map(path.is_relative_to, unwanted))]
+
+        def commit() -> None:
+            with record.writing():
+                publish_readings(record, readings, requests)
+                erase_earlier_text(record, erased)
+
         _update_index(record, readings, commit, progress)
     sources = [
         SourceReport(source.path, tallies.get(source.path, Tally()), problems.get(source, ""))

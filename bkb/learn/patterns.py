@@ -51,8 +51,8 @@ def mine_patterns(
         if example.kind is not UnitKind.TERM
     }
     file = PhraseFile(folder)
+    file.keep_only(sentences)
     known = file.checksums()
-    file.remove(known.keys() - sentences.keys())
     waiting = [each for each in sentences.items() if known.get(each[0]) != checksum(each[1])]
     for done in range(0, len(waiting), _BATCH):
         progress(done / len(waiting))

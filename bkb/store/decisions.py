@@ -101,6 +101,14 @@ def withhold_drafts(record: Record, drafts: Iterable[tuple[str, str]]) -> None:
         )
 
 
+def erase_earlier_text(record: Record, paths: Iterable[Path]) -> None:
+    """Erase what was noted of these files' segments when they were typed in or confirmed."""
+    files = [[record.name_of(path)] for path in paths]
+    with record.writing() as sql:
+        sql.executemany("DELETE FROM unconfirmed WHERE file = ?", files)
+        sql.executemany("UPDATE confirmations SET earlier = '' WHERE file = ?", files)
+
+
 def changes_after(record: Record, number: int) -> tuple[set[int], int]:
     """The ids of the pairs that decisions have touched since a change, and the last change."""
     with record.reading() as sql:

@@ -6,7 +6,7 @@ from the links when they are wanted, and thus follow every correction.
 
 import json
 import sqlite3
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -80,9 +80,12 @@ class PhraseFile:
             ]
             sql.executemany("INSERT INTO phrases VALUES (?, ?, ?, ?)", rows)
 
-    def remove(self, examples: Collection[int]) -> None:
-        with self._transaction() as sql:
-            _delete(sql, examples)
+    def keep_only(self, examples: Iterable[int]) -> None:
+        """Erase what all other examples had."""
+        if self.exists():
+            others = self.checksums().keys() - examples
+            with self._transaction() as sql:
+                _delete(sql, others)
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:

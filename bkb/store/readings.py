@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from bkb.formats.units import Notice, Skipped, Unit
 from bkb.store.examples import add_pairs
+from bkb.store.phrases import PhraseFile
 from bkb.store.record import Record
 
 _MOST_LINES, _MOST_NOTICES = 5, 20
@@ -149,6 +150,8 @@ def sweep(record: Record) -> None:
                 " AND NOT EXISTS (SELECT 1 FROM confirmations WHERE pair = pairs.id)",
                 batch,
             )
+    with record.reading() as sql:
+        PhraseFile(record.folder).keep_only(pair for (pair,) in sql.execute("SELECT id FROM pairs"))
     with record.writing() as sql:
         sql.execute("DELETE FROM readings WHERE NOT is_published")
     record.erase_deleted_text()

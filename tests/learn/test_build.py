@@ -4,6 +4,8 @@ import pytest
 
 from bkb.bank import Bank, Order, Place, Stage
 from bkb.errors import BkbError
+from bkb.store.phrases import Parsed, PhraseFile
+from bkb.structure.verbs import Part, VerbPhrase
 from bkb.translate.features import NAMES, weight_vector
 from tests.bank.helpers import (
     LANGUAGES,
@@ -164,6 +166,23 @@ def test_a_removed_source_leaves_none_of_its_text_on_disk(tmp_path):
         bank.build(Order([secret]))
         bank.build(Order(remove=[secret]))
         assert not any(b"Zanzibar" in path.read_bytes() for path in bank.folder.iterdir())
+
+
+def test_a_removed_source_leaves_no_verb_phrases_and_no_notes_on_its_segments(tmp_path):
+    secret = po(tmp_path / "secret.po", [("Zigzag now", "Zickzack"), ("Zebra", "Zebrastreifen")])
+    with built(tmp_path) as bank:
+        bank.build(Order([secret]))
+        phrases, ids = PhraseFile(bank.folder), {each.source: each.id for each in bank.examples()}
+        for verb, source in ("zigzag", "Zigzag now"), ("open", PAIRS[0][0]):
+            phrases.save([Parsed(ids[source], 0, [VerbPhrase(verb, (Part(verb, range(1)),))])])
+        bank.withhold("Zigzag now", Place(secret), "Zickzack")
+        bank.withhold("Zebra", Place(secret), "Zebrastreifen")
+        bank.confirm("Zebra", "Steppentier", Place(secret))
+        bank.build(Order(remove=[secret]))
+        left = b"".join(path.read_bytes() for path in bank.folder.iterdir()).lower()
+        assert [word for word in (b"zigzag", b"zickzack", b"streifen") if word in left] == []
+        assert phrases.patterns(None) == [("open", "open", 1)]
+        assert best(bank, "Zebra") == "Steppentier"
 
 
 def test_a_file_that_was_never_read_is_not_remembered(tmp_path):
