@@ -32,7 +32,7 @@ class Columns:
         size, added = self._sizes[name], np.asarray(values)
         needed = size + len(added)
         if needed > len(self._buffers[name]):
-            room = min(max(needed // 16, _LEAST_ROOM), _MOST_ROOM)
+            room = min(max(needed // 32, _LEAST_ROOM), _MOST_ROOM)
             self._buffers[name] = np.pad(self[name], (0, len(added) + room))
         self._buffers[name][size:needed] = added
         self._sizes[name] = needed
