@@ -20,7 +20,6 @@ from bkb.text.tokens import is_unspaced
 MOST_READINGS = 2
 
 _GIVEN, _FOUND = "+", "-"
-_REGULAR = {"tr"}
 _LONGEST_WORD = 40
 _SHORTEST_STEM = 3
 _LONGEST_CHANGE = 5
@@ -79,9 +78,14 @@ def is_verb(stem: str, language: Language, is_word: IsWord) -> bool:
     return language.code == "tr" and stem.isalpha() and turkish.is_verb(stem, is_word)
 
 
+def is_agglutinative(language: Language) -> bool:
+    """Whether nearly any stem takes any suffix, so that a memory lacks most forms."""
+    return language.code == "tr"
+
+
 def is_sure(affixes: Affixes, language: Language) -> bool:
     """Whether any stem that can be joined with them gives a word, even one that no example has."""
-    return language.code in _REGULAR or all(map(_is_given, affixes))
+    return is_agglutinative(language) or all(map(_is_given, affixes))
 
 
 def _is_given(affix: str) -> bool:

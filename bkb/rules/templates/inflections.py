@@ -19,12 +19,14 @@ from bkb.rules.templates.endings import ENDING, FINGERPRINT, STEM, built_word, e
 from bkb.store.counts import EMPTY_PHRASE, extended
 from bkb.store.side import SideView
 from bkb.store.vocabulary import FIRST_WORD
+from bkb.text.morphology import is_agglutinative
 from bkb.text.tokens import Kind
 
 _INFLECTED = np.array([kind in (RuleKind.FRAGMENT, RuleKind.WORD, RuleKind.TERM) for kind in KINDS])
 _FLOOR = 0.01  # added to each chance, since the links that it was learned from are not all right
 _LEAST_STEM = 0.03  # the chance of a rule in all its inflections, for more to be offered
 _LEAST_ENDING = 0.08
+_ENOUGH_PAIRS = 5000
 
 # A word of a rule that bears the ending of a source word's translation.
 _BEARER = np.dtype(
@@ -55,7 +57,7 @@ class _Judged(NamedTuple):
 def inflect(segment: Segment, table: RuleTable) -> RuleTable:
     """The rules with their AGREEMENT, and then the templates that are made of them."""
     model = agreement_of(segment.knowledge)
-    if len(model.endings) < 2:
+    if len(model.endings) < 2 or not _is_worth_it(segment, table):
         return table
     judged = _judge(segment, model, table)
     agreement = judged.agreement(slice(None), judged.own)
@@ -71,6 +73,15 @@ def inflect(segment: Segment, table: RuleTable) -> RuleTable:
     features[:, Feature.AGREEMENT] += judged.agreement(originals, chances) - agreement[originals]
     features[:, Feature.BUILT] = variants["word"] >= FIRST_LITERAL
     return concatenate([table, built])
+
+
+def _is_worth_it(segment: Segment, table: RuleTable) -> bool:
+    """Where forms are few, a small bank's weights do worse than its fragments. A term has none."""
+    return (
+        is_agglutinative(segment.corpus.target.language)
+        or len(segment.corpus) >= _ENOUGH_PAIRS
+        or KINDS.index(RuleKind.TERM) in table.rules["kind"]
+    )
 
 
 def _judge(segment: Segment, model: Agreement, table: RuleTable) -> _Judged:
