@@ -21,8 +21,8 @@ from bkb.store.vocabulary import BOUNDARY, is_mask
 LONGEST_PHRASE = 9
 LONGEST_SLOT = 10
 _LONGEST_BESIDE_SLOT = 3
-_MOST_SCANNED = 1500
-_MOST_SAMPLED = 80
+_MOST_SCANNED = 600
+_MOST_SAMPLED = 48
 _MOST_ATTACHED = 2  # unlinked target words taken in on either side
 _ROOM_PER_TOKEN = 2500
 

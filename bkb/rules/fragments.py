@@ -12,7 +12,7 @@ from bkb.store.corpus import View
 from bkb.store.suffixes import find
 from bkb.store.vocabulary import is_mask
 
-_MOST_PER_PATTERN = 24
+_MOST_PER_PATTERN = 16
 _LEAST_SHARE = 0.02  # of the weight of its pattern's best rule
 _LEAST_SHARE_WITH_SLOT = 0.05
 _DISCOUNT = 0.6  # taken off each count, since one sighting proves little

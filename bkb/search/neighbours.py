@@ -12,7 +12,7 @@ from bkb.store.suffixes import narrow
 
 MOST_NEIGHBOURS = 40
 
-_SHORTLIST = 200
+_SHORTLIST = 120
 _COMMONEST = 4000  # a phrase with more occurrences says too little to be worth reading
 _LONGEST_SHARED = 3
 _LONGEST_COMPARED = 250

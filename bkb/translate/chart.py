@@ -24,9 +24,9 @@ from bkb.translate.language_model import (
 )
 
 LONGEST_JOIN = 18
-POPS = 20  # hypotheses taken in each cell
-POPS_FROM_START = 60
-_BEAM = 7.0  # how far below its cell's best a hypothesis may score
+POPS = 8  # hypotheses taken in each cell
+POPS_FROM_START = 32
+_BEAM = 6.0  # how far below its cell's best a hypothesis may score
 _FARTHEST = 8  # a jump counts as at most this many tokens
 
 # The decoder's own rules and their applications come first, in this order.
