@@ -13,7 +13,7 @@ BEAM = 4  # so many translations come from beam search, and the others are drawn
 
 class Request(NamedTuple):
     source: str
-    typed: str = ""  # whole words that the translation must start with
+    typed: str = ""  # whole words to go on from; without any, the request is for translations
 
 
 class Hypothesis(NamedTuple):

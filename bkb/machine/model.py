@@ -159,7 +159,7 @@ def _overlaps(ones: Sequence[Span], others: Sequence[Span]) -> NDArray[np.float3
     """For each of the first spans, which of the others share a character with it."""
     one, other = np.reshape(ones, (-1, 1, 2)), np.reshape(others, (1, -1, 2))
     shared = np.minimum(one[..., 1], other[..., 1]) - np.maximum(one[..., 0], other[..., 0])
-    return (shared > 0).astype(np.float32)
+    return np.array(shared > 0, np.float32)
 
 
 def _joined(sentences: Hypotheses) -> Hypothesis:

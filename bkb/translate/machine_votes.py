@@ -8,7 +8,10 @@ import numpy as np
 
 from bkb.kernels import Array, Floats
 from bkb.machine.hypothesis import Request
+from bkb.rules.rule import Word
 from bkb.rules.segment import Segment
+from bkb.rules.temporary import TemporaryExample
+from bkb.rules.terms import term_rules
 from bkb.text.tokens import SPACES, identify, is_unspaced
 from bkb.translate.candidates import Start
 from bkb.translate.guess import Guess
@@ -52,9 +55,11 @@ class Reading:
 class Translations:
     def __init__(self, segment: Segment) -> None:
         self._segment, self._language = segment, segment.corpus.target.language
-        examples = segment.temporary_examples
+        examples, own = _with_terms(segment), segment.temporary_examples
         numbers = {word.number for example in examples for word in example.words}
         self.numbers = {segment.key_of(number): number for number in sorted(numbers)}
+        written = {segment.key_of(word.number) for example in own for word in example.words}
+        self._overruled = written - set(self.numbers)
         self.columns = {"": 0} | {key: at for at, key in enumerate(self.numbers, _OTHER + 1)}
         self._stems = {stem: at for at, stem in enumerate({key[:_STEM]: 0 for key in self.columns})}
         self._stem_of = np.full(len(self.columns) + 1, len(self._stems))
@@ -64,8 +69,8 @@ class Translations:
         width = max(len(example.words) for example in examples) + 1
         self._words = np.full((len(examples), width), _OTHER)
         for row, example in zip(self._words, examples, strict=True):
-            own = [self.columns[segment.key_of(word.number)] for word in example.words]
-            row[: len(own) + 1] = [*own, 0]
+            columns = [self.columns[segment.key_of(word.number)] for word in example.words]
+            row[: len(columns) + 1] = [*columns, 0]
         self._shares = np.array([example.share for example in examples], np.float32)[:, None]
         self._skips = _SKIPPING * np.arange(width, dtype=np.float32)
 
@@ -129,9 +134,29 @@ class Translations:
             if not (joins and tokens[0].start == 0):  # that would be an ending for the last word
                 text, chance = found.get(key := self._language.fold(text), (text, 0))
                 found[key] = text, chance + exp(score) / (total or 1)
-        return found
+        # A model that goes on in place of a term is not to be heard here at all.
+        return {} if next(iter(found), None) in self._overruled else found
 
     def _gap(self, left: str, right: str) -> str:
         """Always the same, so that a word typed asks the same question as that word offered."""
         one, other = (spacing_class(*identify(each, self._language)) for each in (left, right))
         return gap_by_rule(one, other, self._language) if left else ""
+
+
+def _with_terms(segment: Segment) -> list[TemporaryExample]:
+    """The translations, with the glossary's terms in place of the model's words for them."""
+    examples = segment.temporary_examples
+    for term in term_rules(segment):
+        wanted = tuple(word for word in term.target if isinstance(word, Word))
+        examples = [
+            each._replace(words=_replaced(each.words, range(term.start, term.end), wanted))
+            for each in examples
+        ]
+    return examples
+
+
+def _replaced(words: tuple[Word, ...], tokens: range, wanted: tuple[Word, ...]) -> tuple[Word, ...]:
+    first = next((at for at, word in enumerate(words) if word.source in tokens), None)
+    if first is None:
+        return words
+    return words[:first] + wanted + tuple(w for w in words[first:] if w.source not in tokens)

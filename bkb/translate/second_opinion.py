@@ -44,6 +44,7 @@ class SecondOpinion:
         self._familiarity = familiarity(segment)
         self._tallies = lru_cache(_REMEMBERED)(self._tally)
         self._traits = cache(self._traits_of)
+        self._addable = [key for key in self.translations.numbers if self._may_add(key)]
         self._proposed = set(self.translations.numbers.values())
 
     def has_proposed(self, number: int) -> bool:
@@ -94,9 +95,13 @@ class SecondOpinion:
     def _tally(self, reading: Reading) -> _Tally:
         votes, by_stem, strays = self.translations.votes(reading)
         promise, columns = votes.sum(axis=1).tolist(), self.translations.columns
-        keys = sorted(self.translations.numbers, key=lambda key: -promise[columns[key]])
+        keys = sorted(self._addable, key=lambda key: -promise[columns[key]])
         by_stem = by_stem[:, [Vote.REJOINED, Vote.SOON, Vote.UNUSED]]
         return _Tally(np.log1p(votes / _LEAST_VOTE), np.log1p(by_stem / _LEAST_VOTE), strays, keys)
+
+    def _may_add(self, key: str) -> bool:
+        """Only the ranker knows which of the source's placeables are still due."""
+        return not identify(key, self._segment.corpus.target.language)[1].is_placeable
 
     def _traits_of(self, number: int, key: str) -> tuple[float, ...]:
         is_word = identify(key, self._segment.corpus.target.language)[1] is Kind.WORD
@@ -109,9 +114,7 @@ class SecondOpinion:
         missing = (key for key in backed if key.startswith(letters) and key not in found)
         found |= {key: Guess(0, numbers[key], key) for key in islice(missing, _MOST_ADDED)}
         for key, (text, _) in heard.items():
-            is_new = key.startswith(letters) and key not in found
-            # Only the source's own placeables may be offered, and the translations have them all.
-            if is_new and not identify(text, self._segment.corpus.target.language)[1].is_placeable:
+            if key.startswith(letters) and key not in found and self._may_add(key):
                 found[key] = Guess(0, self._segment.spell(text) if key else BOUNDARY, key)
                 self._proposed.add(found[key].number)
         return list(found.values())

@@ -66,6 +66,7 @@ def test_the_wording_of_the_bank_wins_where_it_knows_better(helped):
 def test_a_term_wins(helped):
     term = helped.add_term("owls", "Käuze")
     assert draft(helped, "Feed the owls slowly.") == "Füttere die Käuze langsam."
+    assert helped.ghost_text("Feed the owls slowly.", "Füttere die ").text.startswith("Käuze")
     helped.forget(term)
 
 
