@@ -82,6 +82,10 @@ class Corpus:
         return LanguagePair(self.source.language, self.target.language)
 
     @property
+    def has_examples(self) -> bool:
+        return not self._examples["hidden"].all()
+
+    @property
     def ids(self) -> NDArray[np.int64]:
         return self._examples["ids"]
 

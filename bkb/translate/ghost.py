@@ -30,11 +30,14 @@ def ghost_text(evidence: Evidence, before: str, after: str = "") -> Suggestion |
     if match := next(_rests(evidence.matches, before, after), None):
         return match
     cursor = _cursor(evidence, before)
+    predictor = cursor.evidence.predictor
+    if not predictor.segment.corpus.has_examples and not predictor.opinion:
+        return None
     if after.strip():
-        best = next(continuations(cursor.evidence.predictor, cursor.typed), None)
+        best = next(continuations(predictor, cursor.typed), None)
         between = _between(best, after, _LEAST_CHANCE_BETWEEN) if best else None
         return _placed(evidence, cursor, between)
-    likely = likeliest(cursor.evidence.predictor, cursor.typed)
+    likely = likeliest(predictor, cursor.typed)
     if likely and not before and len(evidence.parts) == 1:
         whole = evidence.draft
         if whole.confidence >= WORTH_READING and whole.text.lstrip().startswith(likely.text):

@@ -14,7 +14,7 @@ _LEAST_SEEN = 2
 
 _WORD, _UNSPACED, _ELIDED, _SUFFIX = "word", "unspaced", "elided", "suffix"
 _FULL_WIDTH = set("。、，：；！？「」『』（）《》・")
-_NOTHING_BEFORE = {*".,:;!?)]}%…”’»/-", "...", "%%", _SUFFIX, *_FULL_WIDTH}
+_NOTHING_BEFORE = {*".,:;!?)]}%…”’»/-؟،؛۔।॥", "...", "%%", _SUFFIX, *_FULL_WIDTH}
 _NOTHING_AFTER = {*"([{¿¡„“‘«/-$#@", _ELIDED, *_FULL_WIDTH}
 _NOTHING_BEFORE |= {MASKS[Kind.CLOSING_TAG], MASKS[Kind.BREAK]}
 _NOTHING_AFTER |= {MASKS[Kind.OPENING_TAG], MASKS[Kind.BREAK]}
@@ -66,6 +66,6 @@ def gap_between_sentences(in_source: str, languages: LanguagePair) -> str:
 def gap_by_rule(left: str, right: str, language: Language) -> str:
     if language.code == "fr" and (right in _FRENCH_SPACED or left == "«"):
         return "\u00a0"
-    if left in _NOTHING_AFTER or right in _NOTHING_BEFORE or _UNSPACED in (left, right):
-        return ""
-    return " "
+    # Thai sets other scripts and numbers off with spaces; Chinese and Japanese need not.
+    is_unbroken = _UNSPACED in (left, right) and (language.is_composed or left == right)
+    return "" if is_unbroken or left in _NOTHING_AFTER or right in _NOTHING_BEFORE else " "

@@ -153,6 +153,20 @@ def test_chinese_has_no_spaces(tmp_path):
         assert draft(bank, "Print the page.") == "打印页面。"
 
 
+@pytest.mark.parametrize(
+    ("language", "pair", "source", "expected"),
+    [
+        ("ar", ("Close?", "أغلق؟"), "Close Zorbix?", "أغلق Zorbix؟"),
+        ("th", ("Delete", "ลบ"), "Delete %d", "ลบ %d"),
+    ],
+)
+def test_spacing_follows_the_script_where_no_example_shows_it(
+    tmp_path, language, pair, source, expected
+):
+    with bank_of(tmp_path, [pair], language) as bank:
+        assert draft(bank, source) == expected
+
+
 def test_numbers_are_written_as_the_examples_write_them(tmp_path):
     pairs = [(f"Print {n}.5 pages.", f"Drucke {n},5 Seiten.") for n in range(1, 4)]
     with bank_of(tmp_path, GAPPED + pairs) as bank:

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bkb.bank import RuleKind
+from tests.bank.helpers import own_bank
 from tests.translate.helpers import GAPPED, bank_of
 
 SOURCE = "Print the small list."
@@ -54,6 +55,13 @@ def test_a_compound_that_no_example_has_is_completed_from_its_parts(bank):
 
 def test_half_a_placeholder_is_completed(bank):
     assert ghost(bank, "Drucke die {na$0", "Print the {name}.").startswith("me}")
+
+
+def test_an_empty_bank_is_silent_until_it_learns(tmp_path):
+    with own_bank(tmp_path) as bank:
+        assert ghost(bank, "$0") == ghost(bank, "Dru$0") == ""
+        bank.confirm("Print the list.", "Drucke die Liste.")
+        assert ghost(bank, "Dru$0").startswith("cke")
 
 
 def test_nothing_follows_a_finished_sentence(bank):
