@@ -182,3 +182,20 @@ def test_saved_weights_serve_another_process_without_being_fitted_again(cases):
         endings_of(opened).target.stems.number("numbered in another order")
         assert Translator(opened).translate("wait in the school") == wanted
     assert opened.models["agreement.by_cue"] is saved["agreement.by_cue"]
+
+
+def test_a_final_full_stop_is_no_part_of_a_template(tmp_path):
+    with bank_of(tmp_path, [(f"{source}.", f"{target}.") for source, target in PLAIN]) as bank:
+        for end in ".", "", "!":
+            assert draft(bank, f"we are walking{end}").text == f"yürüyoruz{end}"
+
+
+def test_a_full_stop_is_not_taken_for_the_counterpart_of_an_ending(tmp_path):
+    pairs = [
+        ("Open the file.", "Откройте файл."),
+        ("Close the window.", "Закройте окно."),
+        ("Open the window.", "Откройте окно."),
+        ("Save the document.", "Сохраните документ."),
+    ]
+    with bank_of(tmp_path, pairs, "ru") as bank:
+        assert draft(bank, "Close the file.").text == "Закройте файл."

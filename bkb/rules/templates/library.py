@@ -25,6 +25,7 @@ _MOST_COUNTED = 24  # examples, for a confidence
 _PRIOR = 0.2  # the confidence of a template before any example is counted
 _TEACHERS_COUNTED = 3  # besides those, since a sample may miss a rare template
 _CACHED = 20_000
+_FULL_STOPS = {".", "。"}
 
 
 class Confidence(NamedTuple):
@@ -100,15 +101,22 @@ class Library:
 
     def _split(self, example: int) -> Split:
         view, (words, others) = self._corpus.view, (self._words(example, side) for side in (0, 1))
+        # Most examples share a final full stop, which would pass for a likeness.
+        if self._ends_in_a_stop(words, 0) and self._ends_in_a_stop(others, 1):
+            words, others = words[:-1], others[:-1]
         source, spans = in_morphemes(map(self._endings.source.reading_of, words))
         target, other_spans = in_morphemes(map(self._endings.target.reading_of, others))
         links = frozenset(
             (spans[one], other_spans[other])
             for one, other, _ in self._corpus.links(example)
+            if one < len(words) and other < len(others)
             if linked_count(view, words[one], ANY) >= WELL_KNOWN
             or linked_count(view, ANY, others[other]) >= WELL_KNOWN
         )
         return Split(example, source, target, links)
+
+    def _ends_in_a_stop(self, words: list[int], side: int) -> bool:
+        return len(words) > 1 and self._endings[side].reading_of(words[-1]).stem in _FULL_STOPS
 
     def _words(self, example: int, side: int) -> list[int]:
         half = self._corpus.target if side else self._corpus.source
