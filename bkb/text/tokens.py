@@ -52,6 +52,7 @@ _UNSPACED = (
     r"[\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}--[\p{P}\p{Nd}]]"
 )
 _LETTER = rf"[\w--{_UNSPACED}]"
+_MODIFIERS = rf"[\p{{M}}\p{{Emoji_Modifier}}--{_UNSPACED}]*+"
 _GAP = f"[{SPACES}]"
 _ENTITY = r"&(?:quot|amp|apos|lt|gt|nbsp|#\d{1,7}|#x[0-9A-Fa-f]{1,6});|%%"
 
@@ -148,7 +149,8 @@ def _piece_pattern(code: str) -> regex.Pattern[str]:
         placeables.BREAK,
         _ENTITY,
         r"\.\.\.",
-        rf"\S[\p{{M}}\p{{Emoji_Modifier}}--{_UNSPACED}]*+",
+        r"\p{Regional_Indicator}{2}",  # a flag
+        rf"\S{_MODIFIERS}(?:\u200d\p{{Extended_Pictographic}}{_MODIFIERS})*+",
     ]
     # Final spaces match as a piece of their own, or they would be tried again from each one.
     return regex.compile(rf"{_GAP}*+(?:{'|'.join(tokens)})|{_GAP}++", regex.V1)
