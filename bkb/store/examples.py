@@ -115,7 +115,7 @@ def ids_in_file_of(record: Record, example_id: int, most: int) -> list[int]:
 
 def key_of(*texts: str) -> int:
     """A hash that fits an SQLite integer."""
-    return xxh3_64_intdigest("\0".join(texts).encode()) >> 1
+    return xxh3_64_intdigest("\0".join(texts).encode(errors="surrogatepass")) >> 1
 
 
 def add_pairs(sql: sqlite3.Connection, units: Collection[Unit], seen: float) -> list[int]:

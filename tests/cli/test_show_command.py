@@ -66,3 +66,7 @@ def test_mistakes_are_explained(show, arguments, message):
     result = show(*arguments)
     assert result.code
     assert message in result.errors
+
+
+def test_a_pair_that_is_not_utf8_is_shown_all_the_same(show, no_parser):
+    assert "\\udce9" in show("--pair", "caf\udce9", "kopi").text
