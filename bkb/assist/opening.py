@@ -45,7 +45,8 @@ def open_job(path: Path, text: str, setting: Setting, read: Callable[[Path], str
     original = None
     if is_document(path):
         document = open_document(path, text)
-        languages = _pair(path, *known_languages(document.languages, workspace, setting))
+        declared = workspace.languages_in(path, document)
+        languages = _pair(path, *known_languages(declared, workspace, setting))
         if len(document.languages.targets) != 1 or document.languages.source != languages.source:
             document = open_document(path, text, languages)  # they choose a table's columns
     elif is_prose(path) and (target := language_in_name(path)):

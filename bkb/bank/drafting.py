@@ -7,7 +7,6 @@ from typing import NamedTuple
 from bkb.errors import BkbError
 from bkb.formats import (
     Change,
-    Document,
     DocumentFile,
     Edit,
     Segment,
@@ -16,15 +15,19 @@ from bkb.formats import (
     Status,
     apply_edits,
     is_document,
+    is_table,
     load_document,
     open_document,
 )
+from bkb.formats.delimited import is_formula
 from bkb.formats.limits import MAX_SEGMENT_CHARACTERS, TOO_LONG
 from bkb.formats.locales import Direction, direction, other_languages
 from bkb.learn.progress import OnProgress, Progress, Stage
 from bkb.search.query import Context
 from bkb.text.languages import LanguagePair
 from bkb.translate.suggestion import Suggestion
+
+_FORMULA = "a spreadsheet would run its draft as a formula"
 
 
 class Drafted(NamedTuple):
@@ -47,12 +50,12 @@ def load_for(path: Path, languages: LanguagePair) -> DocumentFile:
 
 
 def draft_document(
-    document: Document,
+    loaded: DocumentFile,
     translate: Callable[..., list[Suggestion]],
     progress: OnProgress,
 ) -> Drafted:
     """Draft each segment whose target is empty, with a `Reader.translate`."""
-    drafts, passed_over, previous = [], [], ""
+    document, drafts, passed_over, previous = loaded.document, [], [], ""
     for segment in document:
         source = segment.source.text
         if segment.state is State.OPEN and source.strip():
@@ -60,8 +63,11 @@ def draft_document(
                 passed_over.append(Skipped(segment.line, fault))
             else:
                 progress(Progress(Stage.DRAFTING, segment.number / len(document)))
-                context = Context(segment.context, previous)
-                drafts.append((segment, translate(source, context=context)))
+                found = translate(source, context=Context(segment.context, previous))
+                if is_table(loaded.path) and is_formula(found[0].text) and not is_formula(source):
+                    passed_over.append(Skipped(segment.line, _FORMULA))
+                else:
+                    drafts.append((segment, found))
         previous = source
     changes = (Change(segment, best.text, Status.NEEDS_REVIEW) for segment, (best, *_) in drafts)
     return Drafted(drafts, document.edits(changes), passed_over)

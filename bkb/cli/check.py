@@ -11,6 +11,7 @@ from typer import Argument, Exit, Option
 from bkb.cli.jobs import open_job
 from bkb.cli.options import AsJson, BankFolder, SourceCode, TargetCode
 from bkb.cli.streams import counted, print_json, readable, warn
+from bkb.errors import BkbError
 
 if TYPE_CHECKING:
     from bkb.checks import Finding
@@ -51,6 +52,8 @@ def check(
     summary = ", ".join(counted(counts[severity], severity) for severity in Severity)
     unchecked = "" if job.bank else " With no bank, terms and omissions were not checked."
     warn(f"{summary} in {counted(len(job.document), 'segment')}.{unchecked}")
+    if job.document.is_cut_short:
+        raise BkbError(f"{file} breaks off, or is not what its suffix says. Export it again.")
     if counts[Severity.ERROR] or (counts[Severity.WARNING] and not errors_only):
         raise Exit(1)
 

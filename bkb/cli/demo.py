@@ -38,7 +38,7 @@ def demo(
     with Bank.create(Workspace(folder).bank_folder(languages), languages) as bank:
         with progress_display() as show:
             bank.build(progress=show)
-            chapter = load_for(folder / _CHAPTER, languages).document
+            chapter = load_for(folder / _CHAPTER, languages)
             drafted = draft_document(chapter, bank.translate, show)
         print(f"English to Malay, from {counted(bank.size.examples, 'example')}:\n")
         for segment, (best, *_) in drafted.segments:

@@ -11,7 +11,7 @@ from bkb.errors import BkbError
 
 if TYPE_CHECKING:
     from bkb.bank import Bank
-    from bkb.formats import Document
+    from bkb.formats import Declared, Document
     from bkb.text.languages import LanguagePair
 
 
@@ -31,14 +31,16 @@ def open_job(
     may_be_source: bool = False,
 ) -> Iterator[Job]:
     """A Markdown or text file is read beside its source, or if it `may_be_source`, as one."""
-    from bkb.formats import load_document
+    from bkb.formats import is_document, is_memory, load_document
     from bkb.formats.prose import is_prose
 
-    source, target = _codes(file, source, target)
+    source, target = _codes(file, folder, source, target)
     with bank_if_any(folder, source, target, file) as bank:
         languages = languages_of(file, bank, source, target)
         if is_prose(file):
             document = _prose(file, languages, bank, may_be_source=may_be_source)
+        elif is_memory(file) and not is_document(file):
+            raise BkbError(f"{file} can only be learned from. Give a PO, XLIFF, TSV or CSV file.")
         else:
             document = load_document(file, languages).document
         yield Job(document, languages, bank)
@@ -66,9 +68,20 @@ def languages_of(
     return parse_pair(source or "en", target)
 
 
-def _codes(file: Path, source: str | None, target: str | None) -> tuple[str | None, str | None]:
+def declared_in(file: Path) -> "Declared":
+    from bkb.formats import declared_languages, is_table, load_document
+
+    declared = declared_languages(file)
+    if is_table(file) and declared.source:
+        return workspace_of(file).languages_in(file, load_document(file).document)
+    return declared
+
+
+def _codes(
+    file: Path, folder: Path | None, source: str | None, target: str | None
+) -> tuple[str | None, str | None]:
     """The codes that were given, and for the others those that the file declares."""
-    from bkb.formats import declared_languages
+    from bkb.formats import is_table
     from bkb.formats.files import blaming
     from bkb.formats.prose import is_prose
 
@@ -80,7 +93,9 @@ def _codes(file: Path, source: str | None, target: str | None) -> tuple[str | No
         own = language_in_name(file)
         is_translation = own and own.code != (source or "en").partition("-")[0]
         return source, target or (str(own) if is_translation else None)
-    declared = declared_languages(file)
+    if is_table(file) and folder:  # the bank says which column is which
+        return source, target
+    declared = declared_in(file)
     if declared.source and not declared.source_is_assumed:
         source = source or declared.source.tag
     return source, target or (declared.targets[0].tag if len(declared.targets) == 1 else None)

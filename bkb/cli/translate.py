@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from bkb.cli.banks import open_bank
+from bkb.cli.jobs import declared_in
 from bkb.cli.machine import start_machine
 from bkb.cli.options import AsJson, BankFolder, SourceCode, TargetCode
 from bkb.cli.progress import progress_display
@@ -16,7 +17,7 @@ from bkb.cli.streams import counted, input_lines, print_json, print_line, warn
 from bkb.errors import BkbError
 
 if TYPE_CHECKING:
-    from bkb.bank import RuleKind, Suggestion
+    from bkb.bank import Bank, RuleKind, Suggestion
     from bkb.bank.drafting import Drafted
     from bkb.formats import DocumentFile
 
@@ -53,8 +54,10 @@ def translate(
         from bkb.bank.drafting import draft_document, load_for, unmarked
 
         loaded = load_for(file, reader.languages)
+        if output and output.resolve() != file.resolve():
+            _refuse_if_learned_from(opened, output)
         with progress_display() as show:
-            drafted = draft_document(loaded.document, draft, show)
+            drafted = draft_document(loaded, draft, show)
         output = file if in_place else output
         if output or not as_json:
             pairs = unmarked(loaded, drafted, reader.languages)
@@ -78,12 +81,16 @@ def _kinds(names: str) -> "frozenset[RuleKind]":
 
 def _language_to_ask_for(file: Path, *, reverse: bool) -> str | None:
     """The target language of the bank that a file needs, if the file says."""
-    from bkb.formats import declared_languages
-
-    declared = declared_languages(file)
+    declared = declared_in(file)
     if reverse:
         return declared.source.tag if declared.source and not declared.source_is_assumed else None
     return declared.target.tag if len(declared.targets) == 1 and declared.target else None
+
+
+def _refuse_if_learned_from(bank: "Bank", output: Path) -> None:
+    learned = {source.path for source in bank.sources() if source.tally.pairs}
+    if output.exists() and output.resolve() in learned:
+        raise BkbError(f"The bank learns from {output}. Write to another file, or delete it first.")
 
 
 def _print_drafts(source: str, suggestions: "list[Suggestion]", *, as_json: bool) -> None:

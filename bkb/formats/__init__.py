@@ -10,6 +10,7 @@ from bkb.formats.registry import (
     declared_languages,
     is_document,
     is_memory,
+    is_table,
     open_document,
     read_units,
 )
@@ -40,6 +41,7 @@ __all__ = [
     "declared_languages",
     "is_document",
     "is_memory",
+    "is_table",
     "load_document",
     "open_document",
     "read_parallel",

@@ -108,6 +108,10 @@ _QUOTING_TSV = Dialect(TAB)
 _CSV_DIALECTS = [Dialect(delimiter) for delimiter in ";,|"]  # the semicolon wins a tie
 
 
+def is_formula(text: str) -> bool:
+    return bool(re.match(FORMULA, text))
+
+
 def quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 

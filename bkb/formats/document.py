@@ -63,6 +63,11 @@ class Document(Protocol):
     def after(self, edit: Edit) -> "Document":
         """The next version."""
 
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether it lacks the end that its format calls for."""
+        return False
+
     def __iter__(self) -> Iterator[Segment]:
         return (self[number] for number in range(len(self)))
 

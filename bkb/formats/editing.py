@@ -55,6 +55,10 @@ class EntryDocument(Document):
         first = self._entry_with(_SEGMENTS, 0)
         return self.syntax.languages(self.entries[first].next_scope)
 
+    @property
+    def is_cut_short(self) -> bool:
+        return not self.syntax.can_end_with(self.entries[-1].text)
+
     def __len__(self) -> int:
         return int(self.totals[_SEGMENTS, -1])
 

@@ -7,14 +7,13 @@ from importlib.metadata import version
 from typing import TextIO
 
 from bkb.formats import markup
-from bkb.formats.delimited import FORMULA, TAB, Dialect, quoted
+from bkb.formats.delimited import TAB, Dialect, is_formula, quoted
 from bkb.formats.inline import Code, load_codes
 from bkb.formats.tmx import CONTEXT_PROPERTY, KIND_PROPERTY
 from bkb.formats.units import Kind, Unit
 from bkb.text.codes import MARKER, Role, marker, read_marker, without_codes
 from bkb.text.languages import LanguagePair
 
-_FORMULA = re.compile(FORMULA)
 _TSV = Dialect(TAB)
 
 
@@ -73,4 +72,4 @@ def _tmx_segment(text: str, codes: dict[str, Code]) -> str:
 
 def _cell(text: str) -> str:
     text = without_codes(text)
-    return quoted(f"'{text}") if _FORMULA.match(text) else _TSV.spell(text)
+    return quoted(f"'{text}") if is_formula(text) else _TSV.spell(text)

@@ -23,7 +23,8 @@ from bkb.text.languages import LanguagePair
 _XLIFF = {".xlf", ".xliff", ".sdlxliff", ".mqxliff"}
 _OMEGAT = {".tab", ".utf8"}
 _SPREADSHEETS = {".xlsx", ".xlsm", ".xls", ".ods"}
-_DOCUMENTS = {".po", ".csv", ".tsv", *_XLIFF}
+_TABLES = {".csv", ".tsv"}
+_DOCUMENTS = {".po", *_TABLES, *_XLIFF}
 _READERS = {".tmx": tmx, ".tbx": tbx, ".mo": mo, ".gmo": mo}
 _GLOSSARY_NAME = re.compile(
     r"glossar|termbase|terminolog|(?<![a-z])terms(?:[._-][a-z_-]{5,11})?\.\w+$"
@@ -45,6 +46,11 @@ def is_memory(path: Path) -> bool:
 def is_document(path: Path) -> bool:
     """Whether the name is that of a bilingual file that `open_document` can open."""
     return path.suffix.lower() in _DOCUMENTS
+
+
+def is_table(path: Path) -> bool:
+    """Whether the name is that of a document with a column for each language."""
+    return path.suffix.lower() in _TABLES
 
 
 def read_units(path: Path, languages: LanguagePair, glossary: Glossary | None = None) -> Reading:
@@ -86,7 +92,7 @@ def text_format(path: Path, wanted: LanguagePair | None, glossary: Glossary | No
         return TextFormat(partial(po.syntax_for, path), po.ENCODING_DECLARATION)
     if suffix in _XLIFF:
         return TextFormat(xliff.syntax_for, markup.ENCODING_DECLARATION)
-    if suffix in (".csv", ".tsv", ".txt", *_OMEGAT):
+    if suffix in (*_TABLES, ".txt", *_OMEGAT):
         hints = Hints(pair_in_name(path), wanted, glossary)
         return TextFormat(partial(delimited.syntax_for, hints, suffix == ".csv"))
     raise BkbError("its format is not known by that suffix. Use TMX, XLIFF, PO, CSV or TSV.")
@@ -105,10 +111,8 @@ def _read(path: Path, wanted: LanguagePair, glossary: Glossary | None) -> Readin
 
 
 def _implied_glossary(path: Path) -> Glossary | None:
-    is_table = suffix_of(path) in (".csv", ".tsv", *_SPREADSHEETS)
-    return (
-        Glossary() if _is_omegat_glossary(path) or (is_table and _is_named_glossary(path)) else None
-    )
+    is_named = suffix_of(path) in (*_TABLES, *_SPREADSHEETS) and _is_named_glossary(path)
+    return Glossary() if is_named or _is_omegat_glossary(path) else None
 
 
 def _is_omegat_glossary(path: Path) -> bool:

@@ -95,3 +95,18 @@ def test_pair_numbers_lines_from_zero_and_counts_blank_ones(folder):
     beads = objects("pair one two --lines --source en --target de")
     lines = [(bead["source_lines"], bead["target_lines"]) for bead in beads]
     assert lines == [([0, 1], [0]), ([3], [1])]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "complaint"),
+    [
+        ("job.xlf", "", "breaks off"),
+        ("job.xlf", "<html>Please sign in</html>", "breaks off"),
+        ("job.xlf", '<xliff version="1.2"><file><body><trans-unit id="1"/>', "breaks off"),
+        ("memory.tmx", "<tmx/>", "only be learned from"),
+    ],
+)
+def test_check_does_not_pass_what_it_could_not_read(folder, name, text, complaint):
+    (folder / name).write_text(text)
+    with pytest.raises(BkbError, match=complaint):
+        run(f"check {name} --target de")

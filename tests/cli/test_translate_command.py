@@ -141,3 +141,36 @@ def test_a_file_gets_the_match_with_its_context_or_else_its_neighbour(folder):
     catalog("job.po", ("state", "Open", ""), ("", "Left", ""), ("", "Right", ""))
     rows = bkb("translate job.po --json").objects
     assert [row["suggestions"][0]["text"] for row in rows] == ["Offen", "Links", "Rechts"]
+
+
+@pytest.mark.parametrize("done", [0, 3])
+def test_a_table_may_have_its_target_column_first(folder, done):
+    finished = "".join(f"{target},{source}\n" for source, target in PAIRS[:done])
+    write(folder / "job.csv", f"de,en\n{finished},{NEW}\n")
+    assert bkb("translate job.csv").text == f"de,en\n{finished}{DRAFT},{NEW}\n"
+    for options in "", "--bank .bkb/en-de":
+        assert bkb(f"check job.csv {options}").errors.endswith(" segments.\n" if done else "t.\n")
+
+
+def test_reverse_fills_a_tables_source_column(folder):
+    write(folder / "job.tsv", f"en\tde\n\t{DRAFT}\n")
+    assert bkb("translate job.tsv --reverse").lines[1] == f"{NEW}\t{DRAFT}"
+
+
+def test_no_memory_is_written_over(folder):
+    before = (folder / "memory.tmx").read_bytes()
+    po(folder / "de.po", [(NEW, ""), ("Yes", "Ja")])
+    bkb("build")
+    result = bkb("translate de.po -o memory.tmx")
+    assert (result.code, (folder / "memory.tmx").read_bytes()) == (1, before)
+    assert "learns from" in result.errors
+    assert bkb("translate de.po -o de.po").code == 0
+
+
+def test_a_draft_does_not_put_a_formula_into_a_table(folder):
+    tmx(folder / "more.tmx", [("Sum", "=1+1"), ("--help", "--hilfe")])
+    bkb("build")
+    write(folder / "job.csv", "en,de\nSum,\n--help,\n")
+    result = bkb("translate job.csv")
+    assert result.lines == ["en,de", "Sum,", "--help,--hilfe"]
+    assert "job.csv:2: not drafted: a spreadsheet" in result.errors

@@ -119,3 +119,14 @@ async def test_a_named_bank_serves_a_client_that_counts_bytes(editor, tmp_path):
         assert "| new" in explanation
         assert not any(word in explanation for word in ("match", "repair", "<span", "command:"))
         assert not other.builds() and not (tmp_path / ".bkb").exists()
+
+
+async def test_a_table_may_have_its_target_column_first(editor, folder):
+    tmx(folder / "memory.tmx", PAIRS)
+    page = editor.open(folder / "job.csv", f"de,en\n$0,{KNOWN}\n")
+    assert (await page.suggestions())[0] == TRANSLATION
+    page.type(TRANSLATION)
+    page.close()
+    page = editor.open(folder / "job.csv", page.marked)
+    await page.run("confirm")
+    assert [bank.name for bank in (folder / ".bkb").glob("*-*")] == ["en-de"]
