@@ -17,7 +17,7 @@ from bkb.learn import evaluation
 from bkb.rules.knowledge import Knowledge
 from bkb.store.corpus import Entry
 from bkb.text.tokens import tokenize
-from bkb.translate.candidates import Start
+from bkb.translate.predicting.candidates import Start
 from bkb.translate.translator import Translator
 
 CHECKED = 200  # the first dev segments are never trained on, so that they can check the result

@@ -15,9 +15,9 @@ from answers import documents, remembered
 from corpora import confirming, learned
 
 from bkb.learn.tuning import Trial, fit, trial
-from bkb.translate import consensus
-from bkb.translate.decoder import Decoded
-from bkb.translate.features import NAMES, weight_vector
+from bkb.translate.decoding import consensus
+from bkb.translate.decoding.decoder import Decoded
+from bkb.translate.decoding.features import NAMES, weight_vector
 from bkb.translate.translator import Translator
 
 # Where the search starts, for a segment that the bank knows nothing of and for one that it knows.

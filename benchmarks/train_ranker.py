@@ -12,16 +12,16 @@ import numpy as np
 import torch
 from lessons import lessons_of, recorded
 
-from bkb.translate.candidates import FEATURES
-from bkb.translate.ranker import MODEL
-from bkb.translate.shortlist import SHORTLIST
+from bkb.translate.predicting.candidates import FEATURES
+from bkb.translate.predicting.ranker import MODEL
+from bkb.translate.predicting.shortlist import SHORTLIST
 
 HIDDEN, MIDDLE, BATCH = 128, 64, 192
 LEARNING_RATE, WEIGHT_DECAY = 4e-3, 0.05
 
 
 class Network(torch.nn.Module):
-    """The same as bkb.translate.ranker, on many moments at once."""
+    """The same as bkb.translate.predicting.ranker, on many moments at once."""
 
     def __init__(self, sample: np.ndarray) -> None:
         super().__init__()

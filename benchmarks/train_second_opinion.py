@@ -17,8 +17,8 @@ from corpora import confirming, learned
 
 from bkb.machine.hypothesis import Hypotheses, Request
 from bkb.text.tokens import tokenize
-from bkb.translate.candidates import Start
-from bkb.translate.second_opinion import MODEL
+from bkb.translate.predicting.candidates import Start
+from bkb.translate.predicting.second_opinion import MODEL
 from bkb.translate.translator import Translator
 
 CONTINUED = 10  # at one word in so many, the model's continuation has arrived

@@ -16,9 +16,9 @@ from bkb.learn.tuning import Trial, fit, trial
 from bkb.rules.segment import Segment
 from bkb.rules.sources import rules_for
 from bkb.rules.table import RuleTable
-from bkb.translate import confidence, features
-from bkb.translate.chrf import chrf, statistics
-from bkb.translate.decoder import Decoded
+from bkb.translate.decoding import confidence, features
+from bkb.translate.decoding.chrf import chrf, statistics
+from bkb.translate.decoding.decoder import Decoded
 
 LOYALTY = 0.5
 LONGEST = 60  # tokens

@@ -19,7 +19,7 @@ from bkb.store.corpus import Corpus, Entry, Standing
 from bkb.store.examples import Example
 from bkb.text.languages import LanguagePair
 from bkb.text.tokens import tokenize
-from bkb.translate.chrf import chrf, statistics
+from bkb.translate.decoding.chrf import chrf, statistics
 from bkb.translate.evidence import Evidence
 from bkb.translate.ghost import ghost_text
 from bkb.translate.translator import Translator

@@ -14,11 +14,11 @@ from bkb.kernels import Floats
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.templates.agreement import agreement_of
 from bkb.store.corpus import Corpus, Standing
-from bkb.translate.chrf import chrf, statistics
-from bkb.translate.decoder import Decoded
-from bkb.translate.features import NAMES
+from bkb.translate.decoding.chrf import chrf, statistics
+from bkb.translate.decoding.decoder import Decoded
+from bkb.translate.decoding.features import NAMES
+from bkb.translate.decoding.word_order import word_order
 from bkb.translate.translator import Translator
-from bkb.translate.word_order import word_order
 
 SMALLEST_BANK = 2000  # pairs; a smaller one is served better by the defaults
 

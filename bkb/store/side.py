@@ -200,9 +200,7 @@ class Side:
         words = self.view.words[boundary:]
         order: Ints = divsufsort(words.copy()).astype(np.int32)
         # No phrase starts at the final boundary until another example follows it.
-        order = order[order != len(words) - 1]
-        order += boundary
-        return order
+        return np.delete(order, order == len(words) - 1) + np.int32(boundary)
 
 
 def _numbered_pieces(texts: Iterable[str], language: Language) -> tuple[list[str], Ints]:

@@ -18,7 +18,7 @@ from bkb.text.tokens import Kind, Token
 MODEL = "en_core_web_sm"
 FOLDER_VARIABLE = "BKB_PARSER"
 HOW_TO_GET = (
-    "Run `pip install 'bkb[parser]'` and `bkb fetch-parser`, "
+    "Run `pip install spacy` and `bkb fetch-parser`, "
     f"or set {FOLDER_VARIABLE} to the folder of spaCy's {MODEL}."
 )
 
@@ -56,7 +56,7 @@ def parse_all(sentences: Iterable[Sequence[Token]]) -> Iterator[Parse]:
 def fetch_model() -> None:
     """Install the model with spaCy's own command."""
     if not find_spec("spacy"):
-        raise BkbError("spaCy is not installed. Run `pip install 'bkb[parser]'` first.")
+        raise BkbError("spaCy is not installed. Run `pip install spacy` first.")
     command = [sys.executable, "-P", "-m", "spacy", "download", MODEL]
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode:
@@ -81,7 +81,7 @@ def _model_named(folder: str) -> str | None:
             f"Name the folder of {MODEL} that holds that file, or unset it."
         )
     if not find_spec("spacy"):
-        raise BkbError(f"{FOLDER_VARIABLE} needs spaCy. Run `pip install 'bkb[parser]'`.")
+        raise BkbError(f"{FOLDER_VARIABLE} needs spaCy. Run `pip install spacy`.")
     return str(Path(folder).resolve())
 
 

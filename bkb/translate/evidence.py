@@ -12,13 +12,13 @@ from bkb.rules.sources import rules_for
 from bkb.search.fuzzy import exact_matches
 from bkb.search.query import Context, Query
 from bkb.text.tokens import SPACES
-from bkb.translate.decoder import Decoded
-from bkb.translate.drafts import drafts
-from bkb.translate.features import weights_for
+from bkb.translate.decoding.decoder import Decoded
+from bkb.translate.decoding.features import weights_for
 from bkb.translate.parts import parts_of
-from bkb.translate.predictor import Predictor
-from bkb.translate.spacing import gap_between_sentences
+from bkb.translate.predicting.predictor import Predictor
 from bkb.translate.suggestion import Piece, Suggestion
+from bkb.translate.writing.drafts import drafts
+from bkb.translate.writing.spacing import gap_between_sentences
 
 _MOST_MATCHES = 20
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from bkb.text.sentences import split_sentences
 from bkb.text.tokens import tokenize
-from bkb.translate.continuation import Continuation, continuations, likeliest
 from bkb.translate.evidence import Evidence
+from bkb.translate.predicting.continuation import Continuation, continuations, likeliest
 from bkb.translate.suggestion import Piece, Suggestion
 
 WORTH_READING = 0.85  # the confidence at which an empty target gets the whole draft

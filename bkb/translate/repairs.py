@@ -7,10 +7,10 @@ from bkb.rules.rule import OPEN, RuleKind, Slot
 from bkb.rules.segment import Segment
 from bkb.rules.sources import rules_for
 from bkb.rules.table import KINDS, RuleTable, concatenate, pack
-from bkb.translate.decoder import Decoded
-from bkb.translate.drafts import drafts
+from bkb.translate.decoding.decoder import Decoded
 from bkb.translate.parts import parts_of
 from bkb.translate.translator import Translator
+from bkb.translate.writing.drafts import drafts
 
 
 def repaired(

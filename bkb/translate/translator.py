@@ -7,8 +7,8 @@ from bkb.machine.hypothesis import Consult, no_model
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.rule import RuleKind
 from bkb.search.query import Context
+from bkb.translate.decoding.features import weight_vector
 from bkb.translate.evidence import Evidence
-from bkb.translate.features import weight_vector
 from bkb.translate.ghost import ghost_text
 from bkb.translate.suggestion import Suggestion
 

@@ -6,7 +6,7 @@ from bkb.bank import Bank, Order, Place, Stage
 from bkb.errors import BkbError
 from bkb.store.phrases import Parsed, PhraseFile
 from bkb.structure.verbs import Part, VerbPhrase
-from bkb.translate.features import NAMES, weight_vector
+from bkb.translate.decoding.features import NAMES, weight_vector
 from tests.bank.helpers import (
     LANGUAGES,
     PAIRS,

@@ -16,15 +16,15 @@ from bkb.rules.segment import Segment
 from bkb.rules.table import pack
 from bkb.store.counts import DISCOUNT_UNIT, DISCOUNTS, ORDER, ngrams_in
 from bkb.store.vocabulary import BOUNDARY, FIRST_WORD
-from bkb.translate import savings
-from bkb.translate.chrf import chrf, statistics
-from bkb.translate.decoder import Decoded
-from bkb.translate.features import NAMES
-from bkb.translate.language_model import HISTORY, NO_WORD, probability
-from bkb.translate.letters import alphabet_of, ending
-from bkb.translate.savings import Stop, best_stop
+from bkb.translate.decoding.chrf import chrf, statistics
+from bkb.translate.decoding.decoder import Decoded
+from bkb.translate.decoding.features import NAMES
+from bkb.translate.decoding.language_model import HISTORY, NO_WORD, probability
+from bkb.translate.decoding.word_order import order_scores
+from bkb.translate.predicting import savings
+from bkb.translate.predicting.letters import alphabet_of, ending
+from bkb.translate.predicting.savings import Stop, best_stop
 from bkb.translate.translator import Translator
-from bkb.translate.word_order import order_scores
 from tests.translate.helpers import GAPPED, knowledge_of
 
 WORDS = st.integers(FIRST_WORD, FIRST_WORD + 3)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Prefix
 
-from bkb.translate.options import Option, Options
+from bkb.translate.predicting.options import Option, Options
 
 WRONG_LETTER = 0.03  # the cost of showing one, in keys
 _NEW_LETTER = 0.8  # keys for each letter of a new word, the rest being completed

@@ -13,7 +13,7 @@ from bkb.rules.segment import Segment
 from bkb.store.corpus import View
 from bkb.store.side import UNLINKED
 from bkb.store.vocabulary import BOUNDARY, shape_of
-from bkb.translate.word_classes import source_classes
+from bkb.translate.decoding.word_classes import source_classes
 
 _BITS = 18
 _CUES = 20

@@ -10,7 +10,7 @@ from bkb.rules.segment import Segment, stand_in
 from bkb.rules.table import FIRST_SLOT, RuleTable
 from bkb.store.vocabulary import is_mask
 from bkb.text.tokens import Kind, Token, keeps_its_order
-from bkb.translate.features import in_slot, own_span
+from bkb.translate.decoding.features import in_slot, own_span
 
 _LONGEST_OPEN_SLOT = 14
 _OPENING, _CLOSING, _EITHER = "([{“«「（", ")]}”»」）", '"'

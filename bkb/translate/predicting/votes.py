@@ -8,10 +8,10 @@ import numpy as np
 from bkb.kernels import Array, Floats, inner, kernel
 from bkb.rules.rule import OPEN, Feature
 from bkb.rules.table import Orientation
-from bkb.translate.clues import Affinity, Channel, Clues, Paths
-from bkb.translate.features import in_slot, own_span
-from bkb.translate.paths import FOREIGN, Group
-from bkb.translate.progress import Progress, jumps, moves
+from bkb.translate.decoding.features import in_slot, own_span
+from bkb.translate.predicting.clues import Affinity, Channel, Clues, Paths
+from bkb.translate.predicting.paths import FOREIGN, Group
+from bkb.translate.predicting.progress import Progress, jumps, moves
 
 _FOREIGN_WORTH = 0.15
 _LONGEST_RUN = 6

@@ -12,9 +12,9 @@ import numpy as np
 from bkb.kernels import Array, Floats, Ints, inner
 from bkb.rules.rule import MAX_SLOTS, NOWHERE
 from bkb.rules.table import FIRST_SLOT, Orientation, RuleTable
-from bkb.translate.applications import Limits, may_swap
-from bkb.translate.features import Joint
-from bkb.translate.language_model import (
+from bkb.translate.decoding.applications import Limits, may_swap
+from bkb.translate.decoding.features import Joint
+from bkb.translate.decoding.language_model import (
     FLUENCIES,
     HISTORY,
     NO_WORD,

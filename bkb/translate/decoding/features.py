@@ -16,7 +16,12 @@ from bkb.rules.table import KINDS, RuleTable, as_in_examples
 from bkb.search.lexicon import backward, forward
 from bkb.store.corpus import View
 from bkb.store.vocabulary import BOUNDARY, FIRST_WORD
-from bkb.translate.consensus import Consensus, consensus_values, familiarity, machine_weights
+from bkb.translate.decoding.consensus import (
+    Consensus,
+    consensus_values,
+    familiarity,
+    machine_weights,
+)
 
 
 class Joint(IntEnum):

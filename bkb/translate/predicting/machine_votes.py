@@ -13,9 +13,9 @@ from bkb.rules.segment import Segment
 from bkb.rules.temporary import TemporaryExample
 from bkb.rules.terms import term_rules
 from bkb.text.tokens import SPACES, identify, is_unspaced
-from bkb.translate.candidates import Start
-from bkb.translate.guess import Guess
-from bkb.translate.spacing import gap_by_rule, spacing_class
+from bkb.translate.predicting.candidates import Start
+from bkb.translate.predicting.guess import Guess
+from bkb.translate.writing.spacing import gap_by_rule, spacing_class
 
 _OTHER = 1  # the column for words that no translation has; 0 is for the end
 _FAR = 99.0  # edits, past the end of a translation
@@ -114,9 +114,9 @@ class Translations:
         words, size = self._words.ravel(), len(self._stem_of)
         votes = np.column_stack([np.bincount(words, each.ravel(), size) for each in by_place])
         votes[_OTHER] = 0
-        by_stem = np.zeros((len(self._stems) + 1, len(Vote)))
+        by_stem = np.zeros((len(self._stems) + 1, len(Vote)), np.float32)
         np.add.at(by_stem, self._stem_of, votes)
-        return votes, by_stem, float(least.min())
+        return votes.astype(np.float32), by_stem, float(least.min())
 
     def rows(self, keys: list[str]) -> tuple[list[int], list[int]]:
         """Where some words are in the two tables that `votes` gives."""

@@ -13,7 +13,7 @@ from bkb.kernels import Floats, Ints, inner, kernel
 from bkb.store.corpus import Corpus
 from bkb.store.counts import ngrams_in
 from bkb.store.vocabulary import BOUNDARY, FIRST_WORD
-from bkb.translate.language_model import HISTORY, NO_WORD, probability, shift
+from bkb.translate.decoding.language_model import HISTORY, NO_WORD, probability, shift
 
 _SAMPLE = 30_000  # words
 _COMMON_LETTERS = 40

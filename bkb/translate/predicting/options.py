@@ -8,10 +8,10 @@ import numpy as np
 from bkb.rules.segment import FIRST_LITERAL
 from bkb.store.vocabulary import BOUNDARY
 from bkb.text.tokens import Kind, Token, tokenize
-from bkb.translate.candidates import Start
-from bkb.translate.guess import Guess
-from bkb.translate.letters import Ending, alphabet_of, ending
-from bkb.translate.predictor import Predictor, Step
+from bkb.translate.predicting.candidates import Start
+from bkb.translate.predicting.guess import Guess
+from bkb.translate.predicting.letters import Ending, alphabet_of, ending
+from bkb.translate.predicting.predictor import Predictor, Step
 
 PASSED_OVER = 0.15  # the chance that a translator types on although the offered word is right
 _MOST_TOKENS_IN_A_START = 6

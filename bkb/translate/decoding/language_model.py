@@ -22,7 +22,7 @@ from bkb.store.counts import (
     row_of,
 )
 from bkb.store.vocabulary import BOUNDARY
-from bkb.translate.word_classes import target_classes
+from bkb.translate.decoding.word_classes import target_classes
 
 HISTORY = ORDER - 1
 FLUENCIES = 3

@@ -9,15 +9,15 @@ from bkb.rules.rule import NOWHERE, RuleKind, Word
 from bkb.rules.table import KINDS
 from bkb.store.vocabulary import FIRST_WORD
 from bkb.text.tokens import Token
-from bkb.translate.candidates import Candidates, Pool, Start, Survey
-from bkb.translate.clues import gather_clues
-from bkb.translate.decoder import Decoded
-from bkb.translate.guess import Guess
-from bkb.translate.machine_votes import Reading
-from bkb.translate.progress import Progress, advanced, beginning
-from bkb.translate.ranker import probabilities
-from bkb.translate.second_opinion import SecondOpinion
-from bkb.translate.writer import Position, Writer, Written
+from bkb.translate.decoding.decoder import Decoded
+from bkb.translate.predicting.candidates import Candidates, Pool, Start, Survey
+from bkb.translate.predicting.clues import gather_clues
+from bkb.translate.predicting.guess import Guess
+from bkb.translate.predicting.machine_votes import Reading
+from bkb.translate.predicting.progress import Progress, advanced, beginning
+from bkb.translate.predicting.ranker import probabilities
+from bkb.translate.predicting.second_opinion import SecondOpinion
+from bkb.translate.writing.writer import Position, Writer, Written
 
 _MOST_STEPS = 400  # remembered for one sentence
 _UNWRITTEN = Written("", "")

@@ -17,11 +17,11 @@ from bkb.search.lexicon import backward, forward, linked_words
 from bkb.search.neighbours import latest_confirmed
 from bkb.store.corpus import View
 from bkb.store.vocabulary import ABSENT, BOUNDARY, FIRST_WORD, UNKNOWN
-from bkb.translate.chart import BUILT_IN
-from bkb.translate.decoder import Decoded
-from bkb.translate.features import in_slot, own_span
-from bkb.translate.language_model import LanguageModel, ngrams_of
-from bkb.translate.paths import paths_of
+from bkb.translate.decoding.chart import BUILT_IN
+from bkb.translate.decoding.decoder import Decoded
+from bkb.translate.decoding.features import in_slot, own_span
+from bkb.translate.decoding.language_model import LanguageModel, ngrams_of
+from bkb.translate.predicting.paths import paths_of
 
 _LATEST = 200
 _WORTH_INFLECTING = 0.1

@@ -16,10 +16,10 @@ from bkb.kernels import Floats
 from bkb.rules.segment import FIRST_LITERAL, Segment
 from bkb.store.vocabulary import BOUNDARY, UNKNOWN
 from bkb.text.tokens import Kind, identify
-from bkb.translate.candidates import Start
-from bkb.translate.consensus import familiarity
-from bkb.translate.guess import Guess
-from bkb.translate.machine_votes import Heard, Reading, Translations, Vote
+from bkb.translate.decoding.consensus import familiarity
+from bkb.translate.predicting.candidates import Start
+from bkb.translate.predicting.guess import Guess
+from bkb.translate.predicting.machine_votes import Heard, Reading, Translations, Vote
 
 MODEL = files(__package__) / "second_opinion.npz"
 

@@ -10,8 +10,8 @@ from bkb.store.corpus import View
 from bkb.store.side import UNLINKED
 from bkb.store.suffixes import find
 from bkb.store.vocabulary import BOUNDARY, is_mask
-from bkb.translate.language_model import HISTORY, NO_WORD
-from bkb.translate.progress import Progress
+from bkb.translate.decoding.language_model import HISTORY, NO_WORD
+from bkb.translate.predicting.progress import Progress
 
 _MOST_READ = 160  # occurrences of each history
 _FARTHEST_LINK = 3  # words ahead

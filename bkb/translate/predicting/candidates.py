@@ -15,14 +15,14 @@ from bkb.rules.table import Orientation
 from bkb.search.completions import Completions
 from bkb.store.vocabulary import BOUNDARY, UNKNOWN
 from bkb.text.tokens import Kind, identify, is_unspaced
-from bkb.translate.clues import Clues
-from bkb.translate.followers import Followers, Source, find_followers
-from bkb.translate.language_model import NO_WORD
-from bkb.translate.paths import Group
-from bkb.translate.progress import Progress
-from bkb.translate.shortlist import MEASURES, Classed, measure, most_promising
-from bkb.translate.votes import Attention, Poll, poll
-from bkb.translate.word_classes import target_classes
+from bkb.translate.decoding.language_model import NO_WORD
+from bkb.translate.decoding.word_classes import target_classes
+from bkb.translate.predicting.clues import Clues
+from bkb.translate.predicting.followers import Followers, Source, find_followers
+from bkb.translate.predicting.paths import Group
+from bkb.translate.predicting.progress import Progress
+from bkb.translate.predicting.shortlist import MEASURES, Classed, measure, most_promising
+from bkb.translate.predicting.votes import Attention, Poll, poll
 
 _NO_WORDS = np.zeros(0, np.int32)
 _ANYWHERE = 0.25  # how due a token is for being untranslated, wherever it stands

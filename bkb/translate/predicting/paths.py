@@ -14,7 +14,7 @@ from bkb.search.neighbours import latest_confirmed, recency, similarities
 from bkb.store.corpus import View
 from bkb.store.side import UNLINKED
 from bkb.store.vocabulary import BOUNDARY, is_mask
-from bkb.translate.decoder import Decoded
+from bkb.translate.decoding.decoder import Decoded
 
 FOREIGN = -2  # as a word's source: it translates something that the segment lacks
 

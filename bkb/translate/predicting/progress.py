@@ -7,10 +7,10 @@ import numpy as np
 from bkb.kernels import Floats, Ints, inner, kernel
 from bkb.rules.rule import NOWHERE
 from bkb.store.vocabulary import BOUNDARY
-from bkb.translate.clues import Affinity, Clues, index_of
-from bkb.translate.features import in_slot, own_span
-from bkb.translate.language_model import HISTORY, NO_WORD, shift
-from bkb.translate.paths import FOREIGN
+from bkb.translate.decoding.features import in_slot, own_span
+from bkb.translate.decoding.language_model import HISTORY, NO_WORD, shift
+from bkb.translate.predicting.clues import Affinity, Clues, index_of
+from bkb.translate.predicting.paths import FOREIGN
 
 # Costs of the edits that bring the typed words back onto a path.
 _OTHER_INFLECTION = 0.3

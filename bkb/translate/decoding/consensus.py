@@ -5,7 +5,7 @@ well and one for those that it does not. benchmarks/train_machine.py fits them.
 """
 
 import json
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
 from enum import IntEnum
 from functools import cache
@@ -108,7 +108,7 @@ def _word_shares(segment: Segment, numbers: Array, sources: Array) -> tuple[Floa
 
 def _pair_shares(segment: Segment, numbers: Array) -> Array:
     """For each symbol, the share of the translations in which the next symbol follows it."""
-    shares: dict[int, float] = Counter()
+    shares = defaultdict[int, float](float)
     for example in segment.temporary_examples:
         for pair in {one.number * _PAIR + other.number for one, other in pairwise(example.words)}:
             shares[pair] += example.share
@@ -134,7 +134,7 @@ def _dissent(segment: Segment, table: RuleTable) -> Array:
             credits[number * _PAIR + token] = min(share * sureness[token] ** 0.5, sureness[token])
     pairs = table.symbols["number"].astype(np.int64) * _PAIR + table.symbols["source"]
     credit = _sums(_looked_up(credits, pairs), table.rules["first"], table.rules["last"])
-    return np.maximum(_sums(sureness, table.rules["start"], table.rules["end"]) - credit, 0)
+    return (_sums(sureness, table.rules["start"], table.rules["end"]) - credit).clip(min=0)
 
 
 def _usual(segment: Segment, token: int) -> dict[str, float]:

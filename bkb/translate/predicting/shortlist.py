@@ -7,11 +7,11 @@ import numpy as np
 
 from bkb.kernels import Floats, Ints, inner, kernel
 from bkb.store.vocabulary import BOUNDARY
-from bkb.translate.clues import Affinity, Clues, index_of
-from bkb.translate.followers import Followers, FollowerVote
-from bkb.translate.language_model import HISTORY, NO_WORD, probability
-from bkb.translate.progress import Progress
-from bkb.translate.votes import VOTES, Attention, Poll
+from bkb.translate.decoding.language_model import HISTORY, NO_WORD, probability
+from bkb.translate.predicting.clues import Affinity, Clues, index_of
+from bkb.translate.predicting.followers import Followers, FollowerVote
+from bkb.translate.predicting.progress import Progress
+from bkb.translate.predicting.votes import VOTES, Attention, Poll
 
 SHORTLIST = 24
 

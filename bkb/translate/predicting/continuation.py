@@ -7,13 +7,13 @@ from typing import NamedTuple
 from bkb.rules.rule import NOWHERE, RuleKind
 from bkb.store.vocabulary import BOUNDARY
 from bkb.text.languages import Language
-from bkb.translate.candidates import Start
-from bkb.translate.drafts import example_ids, source_spans
-from bkb.translate.guess import Guess
-from bkb.translate.options import Option, options_after, readable
-from bkb.translate.predictor import Origin, Predictor, Step
-from bkb.translate.savings import Opening, Stop, best_opening, best_stop
+from bkb.translate.predicting.candidates import Start
+from bkb.translate.predicting.guess import Guess
+from bkb.translate.predicting.options import Option, options_after, readable
+from bkb.translate.predicting.predictor import Origin, Predictor, Step
+from bkb.translate.predicting.savings import Opening, Stop, best_opening, best_stop
 from bkb.translate.suggestion import Piece, Suggestion
+from bkb.translate.writing.drafts import example_ids, source_spans
 
 LEAST_CHANCE = 0.08  # of the first word; below it, ghost text would be a mere guess
 SURE_GAP = 0.7  # ghost text may end with a gap that is this likely to follow

@@ -10,12 +10,12 @@ from bkb.rules.rule import NOWHERE, Rule, RuleKind, Slot, Word
 from bkb.rules.segment import Segment
 from bkb.rules.table import FIRST_SLOT, Orientation, RuleTable, concatenate, pack
 from bkb.store.vocabulary import BOUNDARY
-from bkb.translate.applications import APPLICATION, applications, limits_of
-from bkb.translate.chart import BUILT_IN, CLOSING, OPENING, Chart, Grammar, search
-from bkb.translate.chrf import chrf, statistics
-from bkb.translate.features import NAMES, Joint, rule_values, youth
-from bkb.translate.language_model import language_model
-from bkb.translate.word_order import order_scores
+from bkb.translate.decoding.applications import APPLICATION, applications, limits_of
+from bkb.translate.decoding.chart import BUILT_IN, CLOSING, OPENING, Chart, Grammar, search
+from bkb.translate.decoding.chrf import chrf, statistics
+from bkb.translate.decoding.features import NAMES, Joint, rule_values, youth
+from bkb.translate.decoding.language_model import language_model
+from bkb.translate.decoding.word_order import order_scores
 
 _ORIENTATION_PRIOR = np.array([0.7, 0.1, 0.1, 0.1], np.float32)
 _ORIENTATION_SMOOTHING = 2.0

@@ -7,8 +7,8 @@ from importlib.resources import files
 import numpy as np
 
 from bkb.kernels import Floats
-from bkb.translate.decoder import Decoded, Derivation
-from bkb.translate.features import NAMES
+from bkb.translate.decoding.decoder import Decoded, Derivation
+from bkb.translate.decoding.features import NAMES
 
 MODEL = files(__package__) / "confidence.json"
 

@@ -7,8 +7,8 @@ from bkb.rules.segment import Segment, stand_in
 from bkb.store.corpus import Corpus
 from bkb.store.vocabulary import ABSENT, BOUNDARY, Shape, shape_of
 from bkb.text.tokens import Kind, Token, identify
-from bkb.translate.spacing import Spacing, spacing_class
-from bkb.translate.spelling import Spelling, mirrored_shapes, spelling
+from bkb.translate.writing.spacing import Spacing, spacing_class
+from bkb.translate.writing.spelling import Spelling, mirrored_shapes, spelling
 
 _SENTENCE_ENDS = {".", "!", "?", "。", "！", "？"}
 _STRAIGHT_QUOTES = {'"', "'", "&quot;"}

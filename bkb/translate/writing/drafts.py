@@ -8,10 +8,10 @@ from rapidfuzz.fuzz import ratio
 from bkb.rules.rule import NOWHERE, Word
 from bkb.rules.segment import Segment
 from bkb.rules.table import KINDS
-from bkb.translate.confidence import confidence
-from bkb.translate.decoder import Decoded, Derivation
+from bkb.translate.decoding.confidence import confidence
+from bkb.translate.decoding.decoder import Decoded, Derivation
 from bkb.translate.suggestion import Piece, Span, Suggestion
-from bkb.translate.writer import Writer
+from bkb.translate.writing.writer import Writer
 
 _SAMPLES, _TEMPERATURE = 60, 1.5
 _TOO_ALIKE = 92  # percent of characters in common

@@ -1,0 +1,1 @@
+"""Combine a segment's rules into derivations."""

@@ -1,0 +1,1 @@
+"""Rank next words, and choose how much of them to show."""

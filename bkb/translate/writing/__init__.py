@@ -1,0 +1,1 @@
+"""Turn derivations into text."""
