@@ -1,5 +1,6 @@
 """A Markdown or plain-text translation, open beside its source."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, islice
@@ -8,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from bkb.align.pairing import Lexicon
+from bkb.assist import prose_tables as tables
 from bkb.assist import prose_writing as writing
 from bkb.assist.prose_ties import Tie, Ties
 from bkb.formats.document import Change, Document, Edit
@@ -95,8 +97,8 @@ class ProsePair(Document):
             wanted, key=lambda change: self._tie_of(change[0]).target[:1].start
         ):
             gap = list(group)
-            if new := [change for change in gap if not change[0].target.text]:
-                edits.append(self._insertion(new))
+            new = [change for change in gap if not change[0].target.text]
+            edits += self._insertions(new)
             for segment, text in gap[len(new) :]:
                 start, stop = segment.target.start, segment.target.stop
                 edits.append(Edit(start, stop, self.escape(segment, start, text)))
@@ -187,6 +189,8 @@ class ProsePair(Document):
         above = self._ties.of_source(tie.source.start - 1) if tie.source.start else None
         if above and not above.target and not tie.is_pinned:
             return None
+        if (cell := self._empty_cell(tie)) is not None:
+            return cell
         needs_marks = self._source.opening(tie.source.start) is not Opening.PARAGRAPH
         for place in islice(writing.free_places(self._target, tie.target.start), _MOST_PROBES):
             is_bare = not writing.line_before(self._target, place)
@@ -194,6 +198,15 @@ class ProsePair(Document):
             if typed and typed.source == tie.source:
                 return place
         return None
+
+    def _empty_cell(self, tie: Tie) -> int | None:
+        if not tables.is_cell(self._source, tie.source.start):
+            return None
+        above = self._ties.of_target(tie.target.start - 1)
+        done = above.source.stop if above else 0
+        return tables.empty_cell(
+            self._source, tie.source.start, done, self._target, tie.target.start
+        )
 
     def _segment(self, tie: Tie, start: int, stop: int) -> Segment:
         source, target = self._sides(self._source.span(tie.source), (start, stop))
@@ -216,6 +229,21 @@ class ProsePair(Document):
         spans = ((side.start, side.stop) for side in (segment.source, segment.target))
         return writing.spell(text, self._target, before, *self._sides(*spans))
 
+    def _insertions(self, changes: list[tuple[Segment, str]]) -> list[Edit]:
+        """Open segments of one gap go into the empty cells that await them, or else after those."""
+        by_cell = defaultdict[int | None, list[tuple[Segment, str]]](list)
+        for change in changes:
+            by_cell[self._empty_cell(self._tie_of(change[0]))].append(change)
+        return sorted(
+            self._insertion(own)
+            if cell is None
+            else Edit(cell, cell, " ".join(self._cell_texts(own).values()))
+            for cell, own in by_cell.items()
+        )
+
+    def _cell_texts(self, changes: Iterable[tuple[Segment, str]]) -> dict[int, str]:
+        return {self._tie_of(s).source.start: self._spell(s, "|", text) for s, text in changes}
+
     def _insertion(self, changes: list[tuple[Segment, str]]) -> Edit:
         """One edit that writes open segments into one gap, each in a block like its source's."""
         first = changes[0][0]
@@ -237,6 +265,14 @@ class ProsePair(Document):
         line = writing.line_before(self._target, place)
         for index, (segment, text) in enumerate(changes):
             tie = self._tie_of(segment)
+            if tie.source.start < done:  # it went in with its table
+                continue
+            if (table := tables.table_of(self._source, tie.source.start)) and table.start >= done:
+                cells = self._cell_texts(changes[index : index + len(table)])
+                yield line_end_of(self.text + self.source_text) * 2
+                yield tables.with_cells(self._source, table, cells, self._target)
+                done = table.stop
+                continue
             if not index and segment.target.exists:
                 lead = ""
             elif not done or self._opens_block(done, tie):

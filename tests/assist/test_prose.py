@@ -210,3 +210,61 @@ def test_segments_stay_in_order_and_cover_the_source_whatever_is_done(steps):
         for side in sources, [segment.target for segment in pair if segment.target.text]:
             edges = [edge for passage in side for edge in (passage.start, passage.stop)]
             assert edges == sorted(edges)
+
+
+TABLE = """\
+| Name | Size | |
+|---|--:|---|
+| Open the file. Then close it. | `x` | 1 |
+| | Very big | 2 |
+"""
+BARE_TABLE = "Name | Size\n--- | ---\nSmall pot | Very big\n"
+WITH_TABLES = [
+    f"Read this.\n\n{TABLE}\nThat is all.",
+    f"{TABLE}\n{TABLE}".strip(),
+    f"# Title\n\n{TABLE}".replace("\n", "\r\n").strip(),
+]
+
+
+def shouted(text):
+    return text.upper().replace("`X`", "`x`")
+
+
+def filled(pair, numbers):
+    edits = pair.edits(Change(pair[n], pair[n].source.text.upper()) for n in numbers)
+    for edit in reversed(edits):
+        pair = pair.after(edit)
+    return pair
+
+
+def typed_in_turn(source):
+    pair, _ = opened("", source)
+    for number in range(len(pair)):
+        if not pair[number].target.exists:
+            (edit,) = pair.edits([Change(pair[number], "")])
+            pair = pair.after(edit)
+        segment = pair[number]
+        assert source_at(pair, segment.target.stop) == segment.source.text
+        pair, _ = typed(pair, segment.target.stop, segment.source.text.upper())
+    return pair.text
+
+
+@pytest.mark.parametrize("source", WITH_TABLES)
+def test_a_table_is_typed_cell_by_cell(source):
+    assert typed_in_turn(source).split() == shouted(source).split()
+
+
+def test_a_table_without_outer_bars_gets_them():
+    assert typed_in_turn(BARE_TABLE) == "| NAME | SIZE |\n| --- | --- |\n| SMALL POT | VERY BIG |"
+
+
+@pytest.mark.parametrize("source", WITH_TABLES)
+def test_drafts_keep_all_of_a_table(source):
+    pair, _ = opened("", source)
+    assert filled(pair, range(len(pair))).text == shouted(source)
+
+
+def test_drafts_for_some_cells_leave_the_others_empty_for_later():
+    pair = filled(opened("", WITH_TABLES[0])[0], [0, 1])
+    assert "THIS.\n\n| NAME |  | |\n|---|--:|---|\n|   | `x` | 1 |\n| |  | 2 |" in pair.text
+    assert filled(pair, range(2, len(pair))).text.split() == shouted(WITH_TABLES[0]).split()
