@@ -17,6 +17,7 @@ from bkb.store.corpus import Corpus, Standing
 from bkb.translate.decoding.chrf import chrf, statistics
 from bkb.translate.decoding.decoder import Decoded
 from bkb.translate.decoding.features import NAMES
+from bkb.translate.decoding.word_classes import target_classes
 from bkb.translate.decoding.word_order import word_order
 from bkb.translate.translator import Translator
 
@@ -28,7 +29,7 @@ _ROUNDS = 2
 _LONGEST = 40  # tokens
 _DRAWS = ((40, 0.7), (40, 1.6))  # how many derivations, at which temperature
 _SHARPNESS = 1.5
-_LOYALTY = 0.5  # to the starting weights, in segments
+_LOYALTY = 1.5  # to the starting weights, in segments
 _STEPS, _STEP_SIZE = 150, 0.03
 _LEAST_VARIANCE = 1e-6
 _TRUST = 0.5
@@ -60,6 +61,8 @@ def tune(
         # Otherwise these would know the very segments that are tried.
         agreement_of(knowledge)
         knowledge.fitted(word_order)
+    with _hidden(corpus, {each for document in documents for each in document}):
+        knowledge.habit(target_classes)
     translator, trials = Translator(knowledge), dict[int, Trial]()
     defaults = translator.weights
     for done, document in enumerate(documents * _ROUNDS, 1):

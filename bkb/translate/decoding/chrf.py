@@ -8,7 +8,6 @@ from bkb.kernels import Array, Floats, Ints, inner, kernel
 from bkb.store.counts import EMPTY_PHRASE, extended
 
 _ORDERS = 6
-_RECALL_WEIGHT = 4
 _MATCHED, _OFFERED, _WANTED = range(3)
 
 
@@ -23,15 +22,15 @@ def statistics(drafts: Sequence[str], references: Mapping[str, float]) -> Floats
     return _statistics(characters, np.cumsum([0, *map(len, texts)]), shares)
 
 
-def chrf(counts: Array) -> Array:
+def chrf(counts: Array, recall_weight: float = 4) -> Array:
     """From 0 to 1, for each block of counts."""
     matched, offered, wanted = np.moveaxis(counts, -1, 0)
     counted = (offered > 0) & (wanted > 0)
     orders = np.maximum(counted.sum(axis=-1), 1)
     precision = (matched / np.maximum(offered, 1)).sum(axis=-1) / orders
     recall = (matched / np.maximum(wanted, 1)).sum(axis=-1) / orders
-    below = np.maximum(_RECALL_WEIGHT * precision + recall, 1e-12)
-    return (1 + _RECALL_WEIGHT) * precision * recall / below  # type: ignore[no-any-return]
+    below = np.maximum(recall_weight * precision + recall, 1e-12)
+    return (1 + recall_weight) * precision * recall / below  # type: ignore[no-any-return]
 
 
 @kernel

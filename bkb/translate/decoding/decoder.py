@@ -53,7 +53,8 @@ class Decoded:
         drawn = [self.best(), *self.sample(_VOTERS, 1 - youth(self.segment))]
         spellings = [self.spelling(each) for each in drawn]
         shares = {text: count / len(drawn) for text, count in Counter(spellings).items()}
-        safest = list(shares)[chrf(statistics(list(shares), shares)).argmax()]
+        # chrF's own liking for recall would favour drafts with words too many.
+        safest = list(shares)[chrf(statistics(list(shares), shares), recall_weight=1).argmax()]
         return drawn[spellings.index(safest)]
 
     def spelling(self, derivation: Derivation) -> str:

@@ -7,6 +7,7 @@ from functools import cached_property
 from zlib import crc32
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bkb.kernels import Ints
 from bkb.store.corpus import Corpus
@@ -21,13 +22,13 @@ _CLASSES = 1 << 22  # few enough for a float32 to hold each
 
 
 class WordClasses:
-    def __init__(self, side: Side) -> None:
+    def __init__(self, side: Side, hidden: NDArray[np.bool_]) -> None:
         self._side = side
         self._letters = 1 if side.language.is_composed else 2
         size = len(side.view.lengths)
         taken = np.zeros(size, bool)
         taken[:: size // _SAMPLE + 1] = taken[-_SAMPLE:] = True
-        self._sample = side.view.words[side.places_in(taken)]
+        self._sample = side.view.words[side.places_in(taken & ~hidden)]
         common = np.argsort(-np.bincount(self._sample), kind="stable")[: min(_COMMON, size // 10)]
         self._common = {side.vocabulary.keys[word] for word in common.tolist()}
         self._by_word = 2 * np.arange(FIRST_WORD, dtype=np.int32)
@@ -59,8 +60,8 @@ class WordClasses:
 
 
 def source_classes(corpus: Corpus) -> WordClasses:
-    return WordClasses(corpus.source)
+    return WordClasses(corpus.source, corpus.view.hidden)
 
 
 def target_classes(corpus: Corpus) -> WordClasses:
-    return WordClasses(corpus.target)
+    return WordClasses(corpus.target, corpus.view.hidden)
