@@ -125,14 +125,17 @@ def _pair(
     usual: Sequence["LanguagePair"] = (),
 ) -> "LanguagePair":
     """The languages given, else those of the files. A usual pair that fits them is preferred."""
-    from bkb.learn.discovery import pairs_in
-    from bkb.text.languages import parse_pair
+    from bkb.learn.discovery import files_in, pairs_in
+    from bkb.learn.documents import document_languages
+    from bkb.text.languages import parse_language, parse_pair
 
     if source and target:
         return parse_pair(source, target)
-    declared = pairs_in(paths, source, target)
+    files = [file for path in paths for file in (files_in(path) if path.is_dir() else [path])]
+    declared = pairs_in(files, source, target)
     if not declared:
-        pairs = narrowed(list(usual), source, target)
+        named = document_languages(files, parse_language(source) if source else None)
+        pairs = narrowed(list(usual), source, target) or narrowed(named, source, target)
     else:
         pairs = [_as_usual(pair, usual) for pair in narrowed(declared, source, target)]
     if not (pairs := list(dict.fromkeys(pairs))):

@@ -62,9 +62,8 @@ def in_languages(declared: dict[Path, Declared], languages: LanguagePair) -> lis
     ]
 
 
-def pairs_in(paths: Iterable[Path], source: str | None, target: str | None) -> list[LanguagePair]:
-    """The language pairs that files and folders offer, with codes filling in what they omit."""
-    files = [file for path in paths for file in (files_in(path) if path.is_dir() else [path])]
+def pairs_in(files: Collection[Path], source: str | None, target: str | None) -> list[LanguagePair]:
+    """The language pairs that memories offer, with codes filling in what they omit."""
     declared = headers(files)
     offered = {path: _all_of(header) for path, header in declared.items()}
     spellings_of = cache(partial(_serving, offered=offered))

@@ -50,20 +50,21 @@ class _Name(NamedTuple):
 
 def find_document_pairs(paths: Iterable[Path], languages: LanguagePair) -> list[DocumentPair]:
     """Those of the paths that differ only in language: guide.en.md and guide.de.md, en/ and de/."""
-    documents = set(filter(is_prose, paths))
-    families: dict[_Name, dict[Language, Path]] = defaultdict(dict)
-    for path in sorted(documents):
-        for name, language in _names(path):
-            families[name][language] = path
-            if name.unmarked and name.unmarked in documents:
-                families[name].setdefault(_UNMARKED, name.unmarked)
     pairs = []
-    for family in families.values():
+    for family in _families(paths):
         source = languages.source.closest(set(family) - {languages.target})
         target = languages.target.closest(set(family) - {source})
         if source and target:
             pairs.append(DocumentPair(family[source], family[target]))
     return pairs
+
+
+def document_languages(paths: Iterable[Path], source: Language | None) -> list[LanguagePair]:
+    """The pairs that the names of documents show. Unless told otherwise, they are from English."""
+    source = source or _UNMARKED
+    translated = (family for family in _families(paths) if source.closest(family))
+    targets = (each for family in translated for each in family if not each.is_like(source))
+    return [LanguagePair(source, target) for target in dict.fromkeys(targets)]
 
 
 def language_in_name(path: Path) -> Language | None:
@@ -98,6 +99,18 @@ def translations_of(corpus: Corpus, key: str) -> dict[str, float]:
         return {}
     found, keys = partners(corpus.view, np.array([word], np.int32)), corpus.target.vocabulary.keys
     return {keys[word]: float(share) for word, share in zip(found.words, found.shares, strict=True)}
+
+
+def _families(paths: Iterable[Path]) -> Iterable[dict[Language, Path]]:
+    """The documents whose paths differ only in language."""
+    documents = set(filter(is_prose, paths))
+    families: dict[_Name, dict[Language, Path]] = defaultdict(dict)
+    for path in sorted(documents):
+        for name, language in _names(path):
+            families[name][language] = path
+            if name.unmarked and name.unmarked in documents:
+                families[name].setdefault(_UNMARKED, name.unmarked)
+    return families.values()
 
 
 def _units(source: Prose, target: Prose, lexicon: Lexicon | None) -> Reading:

@@ -106,3 +106,12 @@ def test_a_mistake_is_explained_and_leaves_no_bank(folder, command, complaint):
     tmx(folder / "memory.tmx", PAIRS)
     check_refused(command, complaint)
     assert not list(folder.rglob("record.sqlite"))
+
+
+def test_the_names_of_documents_give_the_languages(folder):
+    write(folder / "guide.md", "Wash the rice well.\n")
+    write(folder / "guide.de.md", "Wasche den Reis gut.\n")
+    write(folder / "guide.fr.md", "Lavez bien le riz.\n")
+    check_refused("build", "en to de, en to fr")
+    assert bkb("build --target de").code == 0
+    assert exported() == [("Wash the rice well.", "Wasche den Reis gut.")]
