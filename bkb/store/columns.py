@@ -37,9 +37,6 @@ class Columns:
         self._buffers[name][size:needed] = added
         self._sizes[name] = needed
 
-    def truncate(self, name: str, size: int) -> None:
-        self._sizes[name] = size
-
     def arrays(self) -> dict[str, Array]:
         return {**self._buffers, "sizes": np.array(list(self._sizes.values()), np.int64)}
 
