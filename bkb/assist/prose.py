@@ -191,7 +191,10 @@ class ProsePair(Document):
             return None
         if (cell := self._empty_cell(tie)) is not None:
             return cell
-        needs_marks = self._source.opening(tie.source.start) is not Opening.PARAGRAPH
+        marks = writing.line_before(self._source, int(self._source.starts[tie.source.start]))
+        needs_marks = (
+            ">" in marks or self._source.opening(tie.source.start) is not Opening.PARAGRAPH
+        )
         for place in islice(writing.free_places(self._target, tie.target.start), _MOST_PROBES):
             is_bare = not writing.line_before(self._target, place)
             typed = None if is_bare and needs_marks else self._tie_if_typed(place)

@@ -9,11 +9,12 @@ from bkb.formats.prose_blocks import Opening
 from bkb.formats.prose_inline import Inline, guard_line_start, spell_markdown
 
 _BLANK_LINE = re.compile(r"(?:\r\n|\r(?!\n)|\n)[ \t>]*(?:\r\n?|\n)")
-_MARKS = r"[ \t>]*(?:(?:[-*+•]|\d{1,9}[.)]|#{1,6})[ \t]+)*"
+_MARKS = r"[ \t>]*(?:(?:[-*+•]|\d{1,9}[.)]|#{1,6}|\[[ xX]\])[ \t]+)*"
 _ONLY_MARKS = re.compile(_MARKS)
 # The end of an empty line with no text below it, or of a line with nothing but a bullet.
 _FREE_LINE = re.compile(rf"(?m)^(?:(?=\r?\n\r?\n|\r?\n\Z|\Z)|{_MARKS}(?<=\S )(?=\r?$))")
 _UNDERLINE = re.compile(r"[^\r\n]*\r?\n[ \t>]*(=+|-+)[ \t]*\r?$", re.MULTILINE)
+_HARD_BREAK = re.compile(r"(?:  +|\\)(?=[\r\n])")
 _FULL_WIDTH_ENDS = tuple("。！？：」』）")
 _LONGEST_MARKS = 200
 
@@ -63,7 +64,8 @@ def block_start(source: Prose, sentence: int, target: Prose) -> str:
         sentence -= 1
     start, stop = gap_before(source, sentence)
     gap, marks = source.text[start:stop], line_before(source, stop)[-_LONGEST_MARKS:]
-    if source.opening(sentence) is Opening.CELL and not _BLANK_LINE.search(gap):
+    is_cell = source.opening(sentence) is Opening.CELL and not _BLANK_LINE.search(gap)
+    if is_cell or (sentence and _HARD_BREAK.match(gap) and gap.count("\n") == 1):
         lead = gap
     else:
         underline = _UNDERLINE.match(source.text, stop)

@@ -37,7 +37,7 @@ class Layout(NamedTuple):
 
 _OPENINGS = {"heading_open": Opening.HEADING, "th_open": Opening.CELL, "td_open": Opening.CELL}
 _HTML_WITHOUT_TEXT = re.compile(r"\s*<(?:[!?]|(?:script|style|pre|textarea)\b)", re.IGNORECASE)
-_TASK_BOX = re.compile(r"\[[ xX]\] ")
+_TASK_BOX = re.compile(r"\[[ xX]\](?: |$)")
 _BULLET = re.compile(r"\s*(?:[-*•–·]|\d{1,3}[.)])\s+")
 
 # Plain text is wrapped between these widths, and a wrapped line is nearly as long as the next.

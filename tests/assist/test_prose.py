@@ -268,3 +268,12 @@ def test_drafts_for_some_cells_leave_the_others_empty_for_later():
     pair = filled(opened("", WITH_TABLES[0])[0], [0, 1])
     assert "THIS.\n\n| NAME |  | |\n|---|--:|---|\n|   | `x` | 1 |\n| |  | 2 |" in pair.text
     assert filled(pair, range(2, len(pair))).text.split() == shouted(WITH_TABLES[0]).split()
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["- [ ] Do this\n- [X] Do that", "> A quotation.", "Line one  \nLine two\\\nLine three"],
+)
+def test_task_boxes_quotation_marks_and_hard_breaks_are_carried_over(source):
+    pair, _ = opened("", source)
+    assert typed_in_turn(source) == filled(pair, range(len(pair))).text == source.upper()
