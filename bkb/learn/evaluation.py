@@ -59,7 +59,7 @@ def evaluate(
         evidence, target = translator.unprepared(example.source), example.target
         match = _best_match(knowledge.corpus, example.source)
         edits = min(1 + Levenshtein.distance(match, target), len(target))
-        keys.append((_keys_to_type(target, evidence), edits))
+        keys.append((keys_to_type(target, evidence), edits))
         counts.append(statistics([evidence.draft.text, match], {target: 1}))
         teach(knowledge, example.entry())
     scores = map(
@@ -91,7 +91,7 @@ def teach(knowledge: Knowledge, entry: Entry) -> None:
     )
 
 
-def _keys_to_type(target: str, evidence: Evidence) -> int:
+def keys_to_type(target: str, evidence: Evidence) -> int:
     """One key takes all of the ghost text, or its next word, or types a character."""
     keys = done = 0
     while done < len(target):
