@@ -9,6 +9,7 @@ from typing import TextIO
 from bkb.formats import markup
 from bkb.formats.delimited import TAB, Dialect, is_formula, quoted
 from bkb.formats.inline import Code, load_codes
+from bkb.formats.lines import LINE_END
 from bkb.formats.tmx import CONTEXT_PROPERTY, KIND_PROPERTY
 from bkb.formats.units import Kind, Unit
 from bkb.text.codes import MARKER, Role, marker, read_marker, without_codes
@@ -30,8 +31,14 @@ def write_tmx(units: Iterable[Unit], languages: LanguagePair, out: TextIO) -> No
 
 def write_tsv(units: Iterable[Unit], languages: LanguagePair, out: TextIO) -> None:
     """Text without inline codes, quoted as spreadsheets expect."""
-    out.write(f"{languages.source}\t{languages.target}\n")
-    out.writelines(f"{_cell(unit.source)}\t{_cell(unit.target)}\n" for unit in units)
+    rows = [[str(language) for language in languages]]
+    rows += ([without_codes(unit.source), without_codes(unit.target)] for unit in units)
+    # Such a cell would read as several rows, except in a file that quotes every cell.
+    quotes_all = any(TAB in text and LINE_END.search(text) for row in rows for text in row)
+    spell = quoted if quotes_all else _TSV.spell
+    for row in rows:
+        cells = (quoted(f"'{text}") if is_formula(text) else spell(text) for text in row)
+        out.write(TAB.join(cells) + "\n")
 
 
 def _tmx_unit(unit: Unit, languages: LanguagePair) -> str:
@@ -68,8 +75,3 @@ def _tmx_segment(text: str, codes: dict[str, Code]) -> str:
         return f"<{name}{attributes}>{markup.escape(code.native)}</{name}>"
 
     return MARKER.sub(element, markup.escape(text))
-
-
-def _cell(text: str) -> str:
-    text = without_codes(text)
-    return quoted(f"'{text}") if is_formula(text) else _TSV.spell(text)

@@ -9,9 +9,7 @@ from bkb.formats import Kind, Unit, write_tmx, write_tsv
 from tests.formats.helpers import EN_DE, read, tmx, tu, xliff
 
 CHARACTERS = "aé😀 \"'<>&=-,;]"
-TEXTS = (st.text(CHARACTERS + "\t", max_size=8) | st.text(CHARACTERS + "\n", max_size=8)).map(
-    lambda text: f"{text}x{text}"
-)
+TEXTS = st.text(CHARACTERS + "\t\n", max_size=8).map(lambda text: f"{text}x{text}")
 UNITS = st.builds(
     Unit,
     TEXTS,
@@ -52,6 +50,12 @@ def test_tsv_is_text_to_a_spreadsheet(units):
 def test_tsv_comes_back_whole(tmp_path_factory, units):
     reading = read(tmp_path_factory.getbasetemp() / "a.tsv", written(write_tsv, units))
     assert [unit[:2] for unit in reading] == [unit[:2] for unit in units]
+
+
+def test_a_cell_with_a_tab_and_a_line_end_stays_one_cell(tmp_path):
+    pairs = [*((f"one {n}", f"eins {n}") for n in range(5000)), ("x\ty\nz", "a\nb\tc")]
+    text = written(write_tsv, (Unit(*pair, 0) for pair in pairs))
+    assert [unit[:2] for unit in read(tmp_path / "a.tsv", text)] == pairs
 
 
 def test_inline_codes_keep_each_sides_markup(tmp_path):
