@@ -52,13 +52,16 @@ def translate(
                 _print_drafts(line, draft(line), as_json=as_json)
             return
         from bkb.bank.drafting import draft_document, load_for, unmarked
+        from bkb.formats.files import refuse_if_read_only
 
         loaded = load_for(file, reader.languages)
+        output = file if in_place else output
+        if output:
+            refuse_if_read_only(output)  # before the long work
         if output and output.resolve() != file.resolve():
             _refuse_if_learned_from(opened, output)
         with progress_display() as show:
             drafted = draft_document(loaded, draft, show)
-        output = file if in_place else output
         if output or not as_json:
             pairs = unmarked(loaded, drafted, reader.languages)
             opened.withhold_drafts(pair[::-1] if reverse else pair for pair in pairs)

@@ -6,6 +6,7 @@ import io
 import os
 import re
 import shutil
+import stat
 import tempfile
 import zlib
 from collections.abc import Iterator
@@ -16,6 +17,7 @@ from bkb.errors import BkbError
 from bkb.formats.lines import BOM
 
 _HEAD_BYTES = 1 << 16
+_WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 # XML may also show its byte order by how its first < is spelt.
 _BYTE_ORDER_MARKS = {
     start.encode(name): name for start in (BOM, "<") for name in ("utf-16-le", "utf-16-be")
@@ -57,8 +59,15 @@ def open_text(path: Path, encoding: str) -> io.TextIOWrapper:
     return io.TextIOWrapper(open_bytes(path), encoding, "surrogateescape", newline="")
 
 
+def refuse_if_read_only(path: Path) -> None:
+    """Replacing a file takes only its folder's permission, so its own has to be asked for."""
+    if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & _WRITABLE):
+        raise BkbError(f"{path} is read-only, so it was left alone. Make it writable first.")
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """Whatever happens meanwhile, the file holds either all it held before or all of `data`."""
+    refuse_if_read_only(path)
     real = path.resolve()
     with blaming(path), tempfile.TemporaryDirectory(dir=real.parent, prefix=".bkb-") as folder:
         draft = Path(folder, real.name)

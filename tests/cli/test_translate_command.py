@@ -174,3 +174,13 @@ def test_a_draft_does_not_put_a_formula_into_a_table(folder):
     result = bkb("translate job.csv")
     assert result.lines == ["en,de", "Sum,", "--help,--hilfe"]
     assert "job.csv:2: not drafted: a spreadsheet" in result.errors
+
+
+@pytest.mark.parametrize("options", ["--in-place", "-o job.po"])
+def test_a_read_only_file_is_left_alone(folder, options):
+    po(path := folder / "job.po", [(NEW, "")])
+    before = path.read_bytes()
+    path.chmod(0o444)
+    result = bkb(f"translate job.po {options}")
+    assert (result.code, path.read_bytes()) == (1, before)
+    assert "job.po is read-only" in result.errors
