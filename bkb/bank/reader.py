@@ -23,6 +23,7 @@ from bkb.rules.rule import RuleKind
 from bkb.rules.trees import analyse_pair
 from bkb.search.concordance import concordance
 from bkb.search.fuzzy import exact_matches, fuzzy_matches
+from bkb.search.patterns import Pattern
 from bkb.search.query import Context, Query
 from bkb.search.terms import TermIndex
 from bkb.store.corpus import Corpus, Standing
@@ -37,6 +38,7 @@ Kinds = frozenset[RuleKind]
 
 _NONE: Kinds = frozenset()
 _ANYWHERE = Context()
+_ALL = np.iinfo(np.int32).max  # examples are numbered in 32 bits
 
 
 class Size(NamedTuple):
@@ -98,6 +100,7 @@ class Reader:
         context: Context = _ANYWHERE,
     ) -> list[Suggestion]:
         """Drafts, the best first. There is always one."""
+        alternatives = _count("alternatives", alternatives, least=1)
         with self._reading() as direction:
             return direction.translator.translate(
                 within_limit(source), alternatives=alternatives, without=without, context=context
@@ -166,12 +169,13 @@ class Reader:
         with self._reading() as direction:
             corpus = direction.knowledge.corpus
             query = Query(corpus.source, within_limit(source))
-            found = fuzzy_matches(corpus, query, minimum, limit, context)
+            found = fuzzy_matches(corpus, query, minimum, _count("limit", limit), context)
             examples = self._examples_at(corpus, [number for number, _ in found])
         return [Match(score, examples[number]) for number, score in found if number in examples]
 
     def search(self, phrase: str, *, examples: int = 3) -> list[Translation]:
         """How a source phrase was translated, commonest first, with so many examples of each."""
+        examples = _count("examples", examples)
         with self.knowledge() as knowledge:
             corpus = knowledge.corpus
             renderings = concordance(corpus, within_limit(phrase))
@@ -218,6 +222,7 @@ class Reader:
         progress: Callable[[float], None] = lambda _: None,
     ) -> list[LearnedTemplate]:
         """The templates with a phrase of either language; or all, which takes a large bank long."""
+        limit = _count("limit", limit)
         with self.knowledge() as knowledge:
             return learned_templates(knowledge, phrase and within_limit(phrase), limit, progress)
 
@@ -231,20 +236,16 @@ class Reader:
     ) -> list[VerbPattern]:
         """An English source verb's patterns, or all, as far as mined; the commonest first."""
         with self.knowledge() as knowledge:
-            found = islice(patterns_of_verb(knowledge, verb), limit)
-            return [
-                verb_pattern(knowledge.corpus, p, counterparts, self._examples_at) for p in found
-            ]
+            found = patterns_of_verb(knowledge, verb)
+            return self._described(knowledge.corpus, found, limit, counterparts)
 
     def patterns_at(
         self, source: str, offset: int, *, limit: int | None = None, counterparts: int = 5
     ) -> list[VerbPattern]:
         """Likewise for the word at an offset, if it is a verb there; the pattern in use first."""
         with self.knowledge() as knowledge:
-            found = islice(patterns_of_word(knowledge, within_limit(source), offset), limit)
-            return [
-                verb_pattern(knowledge.corpus, p, counterparts, self._examples_at) for p in found
-            ]
+            found = patterns_of_word(knowledge, within_limit(source), offset)
+            return self._described(knowledge.corpus, found, limit, counterparts)
 
     def bilingual_phrases(self, source: str, target: str) -> list[BilingualPhrase]:
         """The verb patterns of any English sentence, with their counterparts in its translation."""
@@ -263,6 +264,13 @@ class Reader:
         """By number. One that another process has this moment removed is left out."""
         number_of = dict(zip(corpus.ids[numbers].tolist(), numbers, strict=True))
         return {number_of[each.id]: each for each in self._examples(number_of)} if numbers else {}
+
+    def _described(
+        self, corpus: Corpus, found: Iterable[Pattern], limit: int | None, counterparts: int
+    ) -> list[VerbPattern]:
+        first = islice(found, None if limit is None else _count("limit", limit))
+        most = _count("counterparts", counterparts)
+        return [verb_pattern(corpus, each, most, self._examples_at) for each in first]
 
     def _tokens(self, source: str, target: str) -> tuple[list[Token], list[Token]]:
         one, other = map(tokenize, map(within_limit, (source, target)), self.languages)
@@ -287,6 +295,13 @@ def within_limit(text: str) -> str:
     if len(text) > MAX_SEGMENT_CHARACTERS:
         raise BkbError(f"The segment is {TOO_LONG}. Split it.")
     return text
+
+
+def _count(name: str, wanted: int, least: int = 0) -> int:
+    """How many results to give. Asking for more than there can be is asking for all."""
+    if wanted < least:
+        raise BkbError(f"`{name}` must be at least {least}, not {wanted}.")
+    return min(wanted, _ALL)
 
 
 def _term_index(knowledge: Knowledge) -> TermIndex:

@@ -109,3 +109,21 @@ def test_threads_may_ask_and_teach_at_once(tmp_path):
     with built(tmp_path) as bank, ThreadPoolExecutor(4) as pool:
         answers = list(pool.map(work, range(20)))
     assert answers == [(f"Schritt {number} fertig", PAIRS[number][1]) for number in range(20)]
+
+
+@pytest.mark.parametrize(
+    ("method", "text", "option"),
+    [
+        ("translate", "Open the new list.", "alternatives"),
+        ("match", "Open the new list.", "limit"),
+        ("search", "list", "examples"),
+        ("templates", "list", "limit"),
+        ("patterns", "open", "limit"),
+        ("patterns", "open", "counterparts"),
+    ],
+)
+def test_a_negative_count_is_refused_and_a_huge_one_means_all(bank, method, text, option):
+    ask = getattr(bank, method)
+    with pytest.raises(BkbError, match=f"`{option}` must be at least"):
+        ask(text, **{option: -1})
+    assert ask(text, **{option: 10**30}) == ask(text, **{option: 10_000})
