@@ -10,6 +10,7 @@ from bkb.checks.differences import MOST_REPORTED, Difference, report
 from bkb.checks.findings import Finding, Severity, Text, unmatched
 from bkb.checks.numerals import has_large_number_words, times_in_words
 from bkb.checks.placeholders import is_percentage
+from bkb.checks.signs import changed_signs
 from bkb.formats.segments import Plural
 from bkb.text.tokens import Kind, Token
 
@@ -25,7 +26,12 @@ _ROUND_DIGITS = 2  # a number with more is seldom written in words
 
 
 def check_numbers(source: Text, target: Text, plural: Plural | None) -> Iterator[Finding]:
-    missing, added = _without_equal(_numbers(source), _numbers(target), attrgetter("key"))
+    own, other = _numbers(source), _numbers(target)
+    for wanted, found in changed_signs(source, target, own, other)[:MOST_REPORTED]:
+        changed = report(Difference("number", [wanted], [found]), Severity.WARNING, source, target)
+        is_plain = wanted.text.lstrip("-−").isdecimal()
+        yield from (each if is_plain else each._replace(fix=None) for each in changed)
+    missing, added = _without_equal(own, other, attrgetter("key"))
     if not missing and not added:
         return
     if _MYRIAD.search(source.text + target.text):  # 1.5 million is 150万

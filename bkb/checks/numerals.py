@@ -31,6 +31,7 @@ _OTHER_ENGLISH_WORDS = {
     4: ["quarter"],
     12: ["dozen"],
 }
+_BELOW_ZERO = ("minus", "negativ", "零下", "氷点下", "영하")
 _ENGLISH_ARTICLES = ["a", "an", "another", "each", "per"]
 _ENGLISH_LARGE = re.compile(r"(?<!\d )\b(?:hundred|thousand|[mb]illion)", re.IGNORECASE)
 
@@ -52,6 +53,15 @@ def times_in_words(value: str, text: Text, *, is_count: bool) -> int:
 
 def has_large_number_words(text: Text) -> bool:
     return text.language.code == "en" and bool(_ENGLISH_LARGE.search(text.text))
+
+
+def has_words_for_below_zero(text: Text) -> bool:
+    """Whether it says "minus", or "zero" as in "5 below zero"."""
+    one, minus_one = (_formatted("spellout", number, text.language) for number in (1, -1))
+    words = [minus_one.replace(one, "").strip(), *_BELOW_ZERO]
+    folded = text.language.fold(text.text)
+    has_minus = any(word in folded for word in words if word)
+    return has_minus or times_in_words("0", text, is_count=False) > 0
 
 
 @lru_cache(maxsize=1024)
