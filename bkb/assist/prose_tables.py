@@ -1,13 +1,17 @@
 """Markdown tables in a translation. A table is one only when whole, so it is written at once."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
 from bkb.assist.prose_writing import gap_before, line_before
 from bkb.formats.document import Edit, apply_edits
-from bkb.formats.lines import LINE_END, line_end_of
+from bkb.formats.lines import BOM, LINE_END, line_end_of
 from bkb.formats.prose import Prose
 from bkb.formats.prose_blocks import Opening
 
@@ -15,7 +19,6 @@ _BAR = re.compile(r"(?<!\\)\|")
 _INDENT = " \t>"
 _ROW = re.compile(rf"[{_INDENT}]*+([^\r\n]*[^\s])")
 _EMPTY_CELL = re.compile(r"\| ?() *\|")
-_REST_OF_TABLE = re.compile(r"[^\r\n]*+(?:\r?\n(?=[^\r\n|]*+\|)[^\r\n]*+)*+")
 _RULE = re.compile(r"\| *:?-|-:? *\|")
 
 
@@ -59,17 +62,17 @@ def empty_cell(
     top = _extent(source, offset)[0]
     is_begun = done and source.starts[done - 1] >= top
     table = _extent(target, start) if is_begun else _first_table(target, start, stop)
-    row = source.text.count("\n", top, offset)
-    lines = target.text[slice(*table)].split("\n")
-    if row >= len(lines):
+    sources, targets = _lines(source.text), _lines(target.text)
+    row = targets.number_at(table[0]) + sources.number_at(offset) - sources.number_at(top)
+    if row > targets.number_at(table[1]):
         return None
     before = line_before(source, offset).lstrip(_INDENT)
     column = len(_BAR.findall(before)) - before.startswith("|")
-    bars = list(_BAR.finditer(lines[row]))[column:]
-    if not (cell := bars and _EMPTY_CELL.match(lines[row], bars[0].start())):
+    row_stop = min(targets.starts[row + 1], table[1])
+    bars = list(_BAR.finditer(target.text, targets.starts[row], row_stop))[column:]
+    if not (cell := bars and _EMPTY_CELL.match(target.text, bars[0].start())):
         return None
-    place = table[0] + sum(len(line) + 1 for line in lines[:row]) + cell.start(1)
-    return place if start <= place <= stop else None
+    return cell.start(1) if start <= cell.start(1) <= stop else None
 
 
 def _first_table(prose: Prose, start: int, stop: int) -> tuple[int, int]:
@@ -84,8 +87,24 @@ def _first_table(prose: Prose, start: int, stop: int) -> tuple[int, int]:
 
 def _extent(prose: Prose, offset: int) -> tuple[int, int]:
     """The line at an offset, and the lines around it as far as each has a bar."""
-    text, start = prose.text, offset - len(line_before(prose, offset))
-    while start > 1 and "|" in (above := line_before(prose, start - 1)):
-        start -= len(above) + 1
-    rows = _REST_OF_TABLE.match(text, offset)
-    return start, rows.end() if rows else offset
+    text, lines = prose.text, _lines(prose.text)
+    number, barless = lines.number_at(offset), lines.barless
+    top, bottom = barless[bisect_left(barless, number) - 1], barless[bisect_right(barless, number)]
+    stop = lines.starts[bottom] - 1
+    stop -= text.endswith("\r", offset, stop)
+    return max(lines.starts[top + 1], int(text.startswith(BOM))), stop
+
+
+class _Lines(NamedTuple):
+    starts: list[int]  # and that of one past the last
+    barless: list[int]  # their numbers, with one before the first and one past the last
+
+    def number_at(self, offset: int) -> int:
+        return bisect_right(self.starts, offset) - 1
+
+
+@lru_cache(maxsize=2)  # a source and its translation, which every cell asks about
+def _lines(text: str) -> _Lines:
+    lines = text.split("\n")
+    barless = (number for number, line in enumerate(lines) if "|" not in line)
+    return _Lines([0, *accumulate(len(line) + 1 for line in lines)], [-1, *barless, len(lines)])
