@@ -19,6 +19,7 @@ from bkb.cli.streams import readable, use_utf8
 from bkb.cli.templates import templates
 from bkb.cli.translate import translate
 from bkb.errors import BkbError
+from bkb.threads import use_no_thread_pools
 
 app = typer.Typer(
     help="Translate from your own examples.",
@@ -68,6 +69,7 @@ def _options(
 def main() -> None:
     # Searching numba's many objects for garbage at the exit takes a fifth of a short command.
     atexit.register(gc.freeze)
+    use_no_thread_pools()
     use_utf8()
     try:
         app()

@@ -6,8 +6,11 @@ import sys
 # While a long call holds the interpreter, a message would wait this long at each change of thread.
 _SWITCH_INTERVAL = 0.001  # seconds
 
+from bkb.threads import use_no_thread_pools
+
 
 def main() -> None:
+    use_no_thread_pools()
     from bkb_lsp.routes import create_server
 
     # The protocol gets the two streams to itself. No stray output can then reach the editor, and on
