@@ -3,10 +3,10 @@
 import os
 import sys
 
+from bkb.threads import use_no_thread_pools
+
 # While a long call holds the interpreter, a message would wait this long at each change of thread.
 _SWITCH_INTERVAL = 0.001  # seconds
-
-from bkb.threads import use_no_thread_pools
 
 
 def main() -> None:
