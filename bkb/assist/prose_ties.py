@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bkb.align.pairing import Lexicon, pair_sentences, sentences_of
+from bkb.assist.prose_tables import is_cell
 from bkb.formats.document import Edit
 from bkb.formats.prose import Prose
 from bkb.formats.prose_blocks import Opening
@@ -94,6 +95,8 @@ class Ties:
         # Work within a sentence must not make its source jump about.
         if finished == [self.target.is_finished(sentence) for sentence in old]:
             return edited if len(new) < 2 else edited._repaired(_TARGET, old, new)
+        if len(old) == len(new) == 1 and self.of_target(old[0]) and is_cell(target, new[0]):
+            return edited  # its place in the table says more than its few words
         if not new:
             return edited._shifted(_TARGET, old, new)
         if len(old) <= len(new) == 1 and not finished[0]:

@@ -254,6 +254,14 @@ def test_a_table_is_typed_cell_by_cell(source):
     assert typed_in_turn(source).split() == shouted(source).split()
 
 
+def test_a_finished_sentence_does_not_take_in_the_next_of_its_cell():
+    source = (
+        "| It is small | Size |\n|-|-|\n| Open the file. | Open it. Then close it. |\n"
+        "| Size | Very big. So big. |\n\nThe end."
+    )
+    assert typed_in_turn(source).split() == shouted(source).split()
+
+
 def test_a_table_without_outer_bars_gets_them():
     assert typed_in_turn(BARE_TABLE) == "| NAME | SIZE |\n| --- | --- |\n| SMALL POT | VERY BIG |"
 
