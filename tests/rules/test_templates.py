@@ -188,6 +188,23 @@ def test_a_final_full_stop_is_no_part_of_a_template(tmp_path):
     with bank_of(tmp_path, [(f"{source}.", f"{target}.") for source, target in PLAIN]) as bank:
         for end in ".", "", "!":
             assert draft(bank, f"we are walking{end}").text == f"yürüyoruz{end}"
+            assert draft(bank.reversed(), f"yürüyoruz{end}").text == f"we are walking{end}"
+
+
+@pytest.mark.parametrize("end", ["", "."])
+def test_three_examples_give_a_new_form_in_a_language_without_a_grammar(tmp_path, end):
+    pairs = [("they sing", "cantan"), ("they speak", "hablan"), ("we sing", "cantamos")]
+    with bank_of(tmp_path, [(one + end, other + end) for one, other in pairs], "es") as bank:
+        assert draft(bank, f"we speak{end}").text == f"hablamos{end}"
+        assert draft(bank.reversed(), f"hablamos{end}").text == f"we speak{end}"
+
+
+def test_ghost_text_leads_to_a_form_that_no_example_has(tmp_path):
+    with bank_of(tmp_path, PLAIN) as bank:
+        typed = bank.ghost_text("we are walking", "").text
+        if typed != "yürüyoruz":
+            typed += bank.ghost_text("we are walking", typed).text
+    assert typed == "yürüyoruz"
 
 
 def test_a_full_stop_is_not_taken_for_the_counterpart_of_an_ending(tmp_path):

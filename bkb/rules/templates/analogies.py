@@ -19,11 +19,12 @@ from bkb.rules.templates.library import LONGEST_EXAMPLE, WELL_KNOWN, Confidence,
 from bkb.store.corpus import linked_count
 from bkb.store.counts import ANY
 from bkb.store.vocabulary import UNKNOWN
-from bkb.text.morphology import is_affix
+from bkb.text.morphology import is_affix, join
 from bkb.text.tokens import MASKS, Kind
 
 _TEACHERS, _MOST_TEACHERS = 4, 12
 _SMALL_BANK = 500  # pairs
+_TINY_BANK = 50  # pairs
 _LEAST_SIMILARITY = 0.5
 _LEAST_CONFIDENCE = 0.1
 _BEAM = 4  # derivations kept for a span
@@ -72,6 +73,11 @@ def analogies(segment: Segment) -> Iterator[Analogy]:
                 seen.add((tokens, written))
                 used = {template: learned[template] for template in templates}
                 yield Analogy(_rule(segment, tokens, written, chances, list(used.values())), used)
+
+
+def has_tiny_bank(segment: Segment) -> bool:
+    """Whether there are too few examples to tell anything by a form's being in none of them."""
+    return len(segment.corpus) <= _TINY_BANK
 
 
 def _rule(
@@ -197,7 +203,11 @@ def _word(segment: Segment, stem: Morpheme, affixes: tuple[str, ...]) -> Word | 
             if len(alike) == 1 and not affixes
             else None
         )
-    if (number := built_word(segment, stem.text, affixes)) is None:
+    number = built_word(segment, stem.text, affixes)
+    if number is None and has_tiny_bank(segment):
+        form = join(stem.text, affixes, segment.corpus.target.language)
+        number = segment.spell(form) if form else None
+    if number is None:
         return None
     return Word(
         number, max(stem.tokens, key=lambda token: linked_count(view, words[token], number))

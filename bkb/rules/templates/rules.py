@@ -7,7 +7,7 @@ import numpy as np
 from bkb.rules.rule import Rule, RuleKind
 from bkb.rules.segment import Segment
 from bkb.rules.table import KINDS, RuleTable, concatenate, pack
-from bkb.rules.templates.analogies import analogies
+from bkb.rules.templates.analogies import analogies, has_tiny_bank
 from bkb.rules.templates.compounds import joined_compounds, split_compounds
 from bkb.rules.templates.inflections import inflect
 from bkb.store.vocabulary import UNKNOWN
@@ -37,4 +37,8 @@ def _without_guesses(segment: Segment, table: RuleTable) -> RuleTable:
     is_guess = (rules["kind"] == KINDS.index(RuleKind.WORD)) & np.isin(
         rules["start"], rules["start"][by_template]
     )
+    if has_tiny_bank(segment):  # there a subtree outweighs a template, even where it only guesses
+        is_subtree = (rules["kind"] == KINDS.index(RuleKind.SUBTREE)) & (rules["slot_count"] == 0)
+        for token in np.unique(rules["start"][by_template]):
+            is_guess |= is_subtree & (rules["start"] <= token) & (token < rules["end"])
     return RuleTable(rules[~is_guess], table.symbols)
