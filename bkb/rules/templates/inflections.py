@@ -26,7 +26,6 @@ _INFLECTED = np.array([kind in (RuleKind.FRAGMENT, RuleKind.WORD, RuleKind.TERM)
 _FLOOR = 0.01  # added to each chance, since the links that it was learned from are not all right
 _LEAST_STEM = 0.03  # the chance of a rule in all its inflections, for more to be offered
 _LEAST_ENDING = 0.08
-_ENOUGH_PAIRS = 5000
 
 # A word of a rule that bears the ending of a source word's translation.
 _BEARER = np.dtype(
@@ -76,10 +75,9 @@ def inflect(segment: Segment, table: RuleTable) -> RuleTable:
 
 
 def _is_worth_it(segment: Segment, table: RuleTable) -> bool:
-    """Where forms are few, a small bank's weights do worse than its fragments. A term has none."""
+    """Where forms are few, the fragments' own endings are the better guess. A term has none."""
     return (
         is_agglutinative(segment.corpus.target.language)
-        or len(segment.corpus) >= _ENOUGH_PAIRS
         or KINDS.index(RuleKind.TERM) in table.rules["kind"]
     )
 
