@@ -50,7 +50,8 @@ class Decoded:
 
     def safest(self) -> Derivation:
         """The one that is most like all that the chart finds likely (minimum Bayes risk)."""
-        drawn = [self.best(), *self.sample(_VOTERS, 1 - youth(self.segment))]
+        temperature = max(1 - 2 * youth(self.segment), 0)  # a few examples give no odds to go by
+        drawn = [self.best(), *self.sample(_VOTERS, temperature)]
         spellings = [self.spelling(each) for each in drawn]
         shares = {text: count / len(drawn) for text, count in Counter(spellings).items()}
         # chrF's own liking for recall would favour drafts with words too many.

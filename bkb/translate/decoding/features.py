@@ -67,7 +67,7 @@ _LEAST_LEXICAL = 1e-4
 # A few examples give no statistics worth having, so what keeps their structure counts for more.
 _YOUNG = 50  # pairs, at which a bank is half way from these weights to its own
 _OF_A_YOUNG_BANK = {
-    **dict.fromkeys(("order_within", "moves", "distance"), 0.0),
+    **dict.fromkeys(("order_within", "moves", "distance", "slots"), 0.0),
     **dict.fromkeys(("subtree_words", "template_words"), 0.7),
     "order_between": 0.2,
     "inversions": -0.3,
