@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from bkb.translate.evidence import Evidence
     from bkb.translate.translator import Translator
 
-_PREPARED_SEGMENTS = 16
+_PREPARED_SEGMENTS = 4  # each holds a few megabytes
 
 
 class Direction:
