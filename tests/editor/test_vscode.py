@@ -164,11 +164,13 @@ def test_xliff_gets_its_targets_tags_states_and_a_term(code):
     code.accept(SELAMAT)
     code.press("Control+Enter")
     code.expect_text('<target state="translated">')
-    code.expect_cursor(5, len("<target>") + 1)
+    line = "<target>"
+    code.expect_cursor(5, len(line) + 1)
     for typed, tag in (("Tekan ", '<g id="1">'), ("Zup", "</g>")):
         code.type(typed)
         code.press("Escape", "Control+,")
-        code.expect_text(typed + tag)
+        line += typed + tag
+        code.expect_cursor(5, len(line) + 1)  # the tag may be on show as ghost text before it is in
     code.type(".")
     code.press("Escape", "Control+Enter")
     code.notified("No other segment is open")
