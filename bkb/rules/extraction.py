@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bkb.kernels import Array, Floats, Ints, inner, kernel
+from bkb.kernels import Array, Floats, Ints, bundle, inner, kernel
 from bkb.rules.rule import NOWHERE, OPEN
 from bkb.rules.table import Orientation
 from bkb.search.neighbours import recency
@@ -52,6 +52,7 @@ INSTANCE = np.dtype(
 )
 
 
+@bundle
 class Job(NamedTuple):
     corpus: View
     words: Ints

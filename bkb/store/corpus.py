@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bkb.align.links import FULL_CONFIDENCE, Link, Links
-from bkb.kernels import Array, Bytes, Ints, inner
+from bkb.kernels import Array, Bytes, Ints, bundle, inner
 from bkb.store.columns import Arrays, Columns, nested, under
 from bkb.store.counts import PAIR_WIDTH, Table, count_pair, pair_count
 from bkb.store.side import UNLINKED, Side, SideView
@@ -48,6 +48,7 @@ class Entry(NamedTuple):
     penalty: int = 0  # points off its match score
 
 
+@bundle
 class View(NamedTuple):
     """A corpus as kernels see it."""
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bkb.align.links import Sentences
-from bkb.kernels import Array, Bytes, Ints, Shorts, inner
+from bkb.kernels import Array, Bytes, Ints, Shorts, bundle, inner
 from bkb.store import suffixes
 from bkb.store.columns import Arrays, Columns, nested, under
 from bkb.store.counts import NGRAM_WIDTH, ORDER, Table, count_ngrams
@@ -32,6 +32,7 @@ _COLUMNS = {
 }
 
 
+@bundle
 class SideView(NamedTuple):
     """A side as kernels see it. A place is an index into the arrays that go by token.
 

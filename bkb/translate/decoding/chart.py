@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bkb.kernels import Array, Floats, Ints, inner
+from bkb.kernels import Array, Floats, Ints, bundle, inner
 from bkb.rules.rule import MAX_SLOTS, NOWHERE
 from bkb.rules.table import FIRST_SLOT, Orientation, RuleTable
 from bkb.translate.decoding.applications import Limits, may_swap
@@ -53,6 +53,7 @@ HYPOTHESIS = np.dtype(
 )
 
 
+@bundle
 class Grammar(NamedTuple):
     table: RuleTable  # with log probabilities as each rule's `entering` and `leaving`
     scores: Floats  # by rule
@@ -64,6 +65,7 @@ class Grammar(NamedTuple):
     order: Floats  # see `order_scores`
 
 
+@bundle
 class Chart(NamedTuple):
     hypotheses: Array
     ranked: Ints  # each cell's hypotheses, the best first, and then NOWHERE

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bkb.kernels import Array, Floats, Ints, inner
+from bkb.kernels import Array, Floats, Ints, bundle, inner
 from bkb.rules.segment import FIRST_LITERAL, Segment, literal_index, stand_in
 from bkb.search.neighbours import latest_confirmed
 from bkb.store.corpus import Corpus
@@ -34,6 +34,7 @@ _LATEST = 20
 _MEMO_SIZE = 1 << 15
 
 
+@bundle
 class LanguageModel(NamedTuple):
     bank: Ints
     nearby: Ints

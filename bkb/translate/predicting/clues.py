@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bkb.kernels import Array, Floats, Ints, inner, kernel
+from bkb.kernels import Array, Floats, Ints, bundle, inner, kernel
 from bkb.rules.rule import Feature, RuleKind
 from bkb.rules.segment import FIRST_LITERAL, Segment
 from bkb.rules.table import KINDS, RuleTable
@@ -51,6 +51,7 @@ class Affinity(IntEnum):
     CORRECTED = 5  # or prescribed by the glossary
 
 
+@bundle
 class Paths(NamedTuple):
     words: Ints  # by position
     sources: Ints
@@ -59,6 +60,7 @@ class Paths(NamedTuple):
     weights: Floats
 
 
+@bundle
 class Rules(NamedTuple):
     table: RuleTable
     words: Ints  # by symbol; negative for a slot
@@ -67,6 +69,7 @@ class Rules(NamedTuple):
     channels: Ints
 
 
+@bundle
 class Clues(NamedTuple):
     numbers: Ints
     stems: Ints

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bkb.kernels import Floats, Ints, inner, kernel
+from bkb.kernels import Floats, Ints, bundle, inner, kernel
 from bkb.rules.rule import NOWHERE
 from bkb.store.vocabulary import BOUNDARY
 from bkb.translate.decoding.features import in_slot, own_span
@@ -23,6 +23,7 @@ _NO_SOURCE = 0.01
 _LEAST_POSITION = 0.01
 
 
+@bundle
 class Progress(NamedTuple):
     history: Ints  # the last words' numbers
     classes: Ints  # and their word classes

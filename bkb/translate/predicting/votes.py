@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bkb.kernels import Array, Floats, inner, kernel
+from bkb.kernels import Array, Floats, bundle, inner, kernel
 from bkb.rules.rule import OPEN, Feature
 from bkb.rules.table import Orientation
 from bkb.translate.decoding.features import in_slot, own_span
@@ -73,6 +73,7 @@ _ENDS = np.cumsum([np.prod(shape) for shape in _SHAPES]).tolist()
 VOTES = _ENDS[-1]
 
 
+@bundle
 class Poll(NamedTuple):
     matrix: Floats  # by vote and word
     attention: Floats  # by Attention and token

@@ -1,33 +1,25 @@
-"""How numba kernels are declared, and the arrays that they work on."""
+"""The two kinds of compiled function."""
 
-import logging
 from collections.abc import Callable
 from functools import cached_property, update_wrapper
 from typing import Any, TypeVar, cast
 
 import numba
-import numpy as np
-from numba.core import event, types
-from numpy.typing import NDArray
+from numba.core import types
 
-Array = NDArray[Any]
-Bytes = NDArray[np.uint8]
-Shorts = NDArray[np.int16]
-Ints = NDArray[np.int32]
-Floats = NDArray[np.float32]
-
-# Says once that kernels are being compiled. Unless a program listens, that goes to standard error.
-compiler_log = logging.getLogger(__name__)
+from bkb.kernels.compiling import CompilerForLinking
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"no_cfunc_wrapper": True, "error_model": "numpy"}
-_UNCOUNTED = {**_OPTIONS, "_nrt": False}
+_FOR_PYTHON: dict[str, Any] = {**_OPTIONS, "cache": True, "nogil": True}
+_FOR_KERNELS = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": CompilerForLinking}
+_UNCOUNTED: dict[str, Any] = {"_nrt": False}
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use and cache on disk. Other threads keep running during a call."""
-    return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+    return cast(Function, numba.njit(**_FOR_PYTHON)(function))
 
 
 def inner(function: Function) -> Function:
@@ -50,12 +42,12 @@ class _Inner:
 
     @cached_property
     def _entry(self) -> Any:
-        return numba.njit(cache=True, nogil=True, **_UNCOUNTED)(self._function)
+        return numba.njit(**_FOR_PYTHON, **_UNCOUNTED)(self._function)
 
     @cached_property
     def _numba_type_(self) -> Any:
         """What another kernel calls. It is compiled once for all widths and values of integer."""
-        body: Any = numba.njit(no_cpython_wrapper=True, **_UNCOUNTED)(self._function)
+        body: Any = numba.njit(**_FOR_KERNELS, **_UNCOUNTED)(self._function)
         resolve = body.get_call_template
         body.get_call_template = lambda given, named: resolve(tuple(map(_widened, given)), named)
         self._body = body  # numba's types hold it only weakly
@@ -69,18 +61,3 @@ def _widened(given: Any) -> Any:
     if isinstance(plain, types.BaseAnonymousTuple):
         return types.BaseTuple.from_types(tuple(map(_widened, plain)))
     return plain
-
-
-class _Announcer(event.Listener):  # type: ignore[misc]
-    has_spoken = False
-
-    def on_start(self, _: event.Event) -> None:
-        if not self.has_spoken:
-            self.has_spoken = True
-            compiler_log.warning("Compiling for this computer, which is needed only once...")
-
-    def on_end(self, _: event.Event) -> None:
-        pass
-
-
-event.register("numba:compile", _Announcer())
