@@ -4,6 +4,7 @@ from functools import cache, lru_cache
 
 from simplemma import Lemmatizer
 from simplemma.strategies import DefaultStrategy
+from simplemma.strategies.dictionaries import TrieDictionaryFactory
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from bkb.text.languages import Language
@@ -32,4 +33,6 @@ def _dictionaries(language: Language) -> tuple[str, ...]:
 
 @cache
 def _lemmatizer() -> Lemmatizer:
-    return Lemmatizer(cache_max_size=0, lemmatization_strategy=DefaultStrategy(low_memory=True))
+    """A dictionary takes seconds to unpack, so it is kept as a trie in the user's cache folder."""
+    strategy = DefaultStrategy(dictionary_factory=TrieDictionaryFactory())
+    return Lemmatizer(cache_max_size=0, lemmatization_strategy=strategy)
