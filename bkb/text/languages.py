@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,8 +15,7 @@ _LOWER_I = str.maketrans("Iİ", "ıi")
 _UPPER_I = str.maketrans("ıi", "Iİ")
 
 
-@dataclass(frozen=True, slots=True)
-class Language:
+class Language(NamedTuple):
     """A language as `parse_language` understood it."""
 
     tag: str  # standard BCP 47, such as pt-BR

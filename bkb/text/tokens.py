@@ -48,9 +48,9 @@ SPACES = (
 )
 MASKS = {kind: f"<{kind.name}>" for kind in Kind if kind.is_placeable}
 
-_UNSPACED = (
-    r"[\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}--[\p{P}\p{Nd}]]"
-)
+_SCRIPTS = r"[\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+# None of them comes before Thai. Saying so spares most text the look-up of each script.
+_UNSPACED = rf"[\u0e00-\U0010ffff&&[{_SCRIPTS}--[\p{{P}}\p{{Nd}}]]]"
 _LETTER = rf"[\w--{_UNSPACED}]"
 _MODIFIERS = rf"[\p{{M}}\p{{Emoji_Modifier}}--{_UNSPACED}]*+"
 _GAP = f"[{SPACES}]"
@@ -97,6 +97,8 @@ def tokenize(text: str, language: Language) -> list[Token]:
 
 def split(text: str, language: Language) -> list[str]:
     """Each token with the spaces before it. Joined, they are the text less its final spaces."""
+    if without_gap(text).isalpha() and (text.isascii() or not _HAS_UNSPACED(text)):
+        return [text]  # as most chunks are
     pieces = [found[0] for found in _piece_pattern(language.code).finditer(text)]
     if pieces and not without_gap(pieces[-1]):
         pieces.pop()
@@ -120,6 +122,8 @@ def without_gap(piece: str) -> str:
 @lru_cache(maxsize=2**16)
 def identify(form: str, language: Language) -> tuple[str, Kind]:
     """The key and the kind of a token."""
+    if form.isalpha():
+        return language.fold(form), Kind.WORD
     found = _KINDS.fullmatch(form)
     kind = Kind[found.lastgroup] if found and found.lastgroup else Kind.WORD
     if kind is Kind.LONE_TAG:
