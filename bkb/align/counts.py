@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from bkb.align.forms import LEVELS, STEM, Forms, Pair
 from bkb.align.table import Table, add, empty_table, key_of
-from bkb.kernels import Bytes, inner
+from bkb.kernels import Bytes, bundle, inner
 
 CERTAIN = 64  # the weight of a sure link
 _FAINT = CERTAIN // 4
@@ -27,6 +27,7 @@ JUMP_SIZES = 2 * MAX_JUMP + 1
 ANY_WORD = 2048  # the row for all jumps; the rows before it are shared out among stems
 
 
+@bundle
 class Counts(NamedTuple):
     words: Table
     jumps: NDArray[np.int64]  # by the side jumped along, the word jumped from, and the size

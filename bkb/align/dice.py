@@ -1,12 +1,13 @@
 """The first guess at a corpus's links, from Dice's coefficient: how often stems share a pair."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bkb.align.forms import STEM
-from bkb.align.grids import Grids, Side, empty_grids, grid_at, weight_of
+from bkb.align.grids import THREADS, Corpus, Grids, Side, empty_grids, even_runs, grid_at, weight_of
 from bkb.align.table import Table, count_of, key_of
 from bkb.kernels import Bytes, Ints, inner, kernel
 from bkb.text.languages import LanguagePair
@@ -39,15 +40,21 @@ class _Targets(NamedTuple):
     frequency: NDArray[np.int64]  # by stem
 
 
-def first_guess(source: Side, target: Side, terms: Table, languages: LanguagePair) -> Grids:
+def first_guess(source: Side, target: Side, terms: Table, languages: LanguagePair) -> Corpus:
     """`terms` holds the glossary's links."""
-    grids = empty_grids(source, target)
-    stems = _stems(target)
+    corpus = Corpus(source, target, empty_grids(source, target))
+    occurrences, stems = _occurrences(source, corpus.grids), _stems(target)
     targets = _Targets(target.starts, stems, np.bincount(stems))
-    _write_dice(grids, _occurrences(source, grids), targets, np.zeros_like(targets.frequency))
     turns = (languages.source.code in _NOUN_FIRST) != (languages.target.code in _NOUN_FIRST)
-    _compete(grids, source, target, terms, turns)
-    return grids
+
+    def write_dice(run: tuple[int, int]) -> None:
+        share = occurrences._replace(starts=occurrences.starts[run[0] : run[1] + 1])
+        _write_dice(corpus.grids, share, targets, np.zeros_like(targets.frequency))
+
+    with ThreadPoolExecutor(THREADS) as pool:
+        list(pool.map(write_dice, even_runs(occurrences.starts)))
+        list(pool.map(lambda share: _compete(share, terms, turns), corpus.shares()))
+    return corpus
 
 
 def _stems(side: Side) -> Ints:
@@ -103,8 +110,9 @@ def _may_turn(grid: Bytes, row: int, column: int) -> bool:
 
 
 @kernel
-def _compete(grids: Grids, source: Side, target: Side, terms: Table, turns: bool) -> None:
+def _compete(corpus: Corpus, terms: Table, turns: bool) -> None:
     """Share each word out among its candidates, favouring those at a like place in the sentence."""
+    source, target, grids = corpus.source, corpus.target, corpus.grids
     for pair in range(len(grids.widths)):
         grid = grid_at(grids, pair)
         rows, columns = grid.shape

@@ -77,7 +77,7 @@ def _bigram_bits(letters: str) -> int:
     """A bit for each two neighbouring letters, counting the word's edges as letters."""
     bits = previous = 0
     for code in (*map(ord, letters), 0):
-        scrambled = (previous * 7919 + code) * 40503 % 65521
+        scrambled = (previous * 7919 + code) * 40503 % 65521  # an arbitrary hash
         bits |= 1 << scrambled % (_BIGRAM_COLUMNS * _COLUMN_BITS)
         previous = code
     return bits

@@ -1,5 +1,6 @@
 """A corpus with a grid of link weights for each pair: one byte for each two words that may link."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -7,10 +8,12 @@ from numpy.typing import NDArray
 
 from bkb.align.counts import CERTAIN
 from bkb.align.forms import COLUMNS, Forms
-from bkb.kernels import Bytes, Ints, inner, kernel
+from bkb.kernels import Bytes, Ints, bundle, inner, kernel
 
 # On each side. Time grows with the product of the lengths, so longer pairs get no links.
 MAX_TOKENS = 250
+
+THREADS = 2  # on every machine, so that all of them give the same links
 
 _LEAST_CHANCE = 0.05  # fainter links are not counted, which keeps the counts sparse
 
@@ -27,6 +30,31 @@ class Grids(NamedTuple):
     cells: Bytes
     starts: NDArray[np.int64]
     widths: Ints
+
+
+@bundle
+class Corpus(NamedTuple):
+    source: Side
+    target: Side
+    grids: Grids
+
+    def shares(self) -> list["Corpus"]:
+        """A run of pairs for each thread. They write to the same cells as the whole."""
+        source, target, (cells, starts, widths) = self
+        return [
+            Corpus(
+                source._replace(starts=source.starts[first : stop + 1]),
+                target._replace(starts=target.starts[first : stop + 1]),
+                Grids(cells, starts[first : stop + 1], widths[first:stop]),
+            )
+            for first, stop in even_runs(starts)
+        ]
+
+
+def even_runs(starts: NDArray[np.int64]) -> list[tuple[int, int]]:
+    """Share out the stretches between `starts`, so that each thread gets as much of the length."""
+    cuts = np.searchsorted(starts, np.linspace(0, starts[-1], THREADS + 1))
+    return list(pairwise(cuts.tolist()))
 
 
 def empty_grids(source: Side, target: Side) -> Grids:

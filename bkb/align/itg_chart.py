@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bkb.kernels import Array, inner, kernel
+from bkb.kernels import Array, bundle, inner
 
 INVERSION_COST = -math.log(0.8)
 # Each source span has this item, in which all its words are singletons.
@@ -26,6 +26,7 @@ class Couples(NamedTuple):
     gains: Array
 
 
+@bundle
 class Chart(NamedTuple):
     """Each array is indexed by a source span's start and stop, and then by item, best first."""
 
@@ -48,7 +49,7 @@ def fill_chart(couples: Couples, allowed: Array, target_length: int, beam: int) 
     return chart
 
 
-@kernel
+@inner
 def _fill(chart: Chart, couples: Couples, allowed: Array, forgone: Array) -> None:
     for width in range(1, len(allowed)):
         for start in range(len(allowed) - width):

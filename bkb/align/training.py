@@ -6,39 +6,26 @@ Leaving the pair itself out stops a rare word from confirming its own mistakes.
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import pairwise
-from typing import NamedTuple
-
-import numpy as np
 
 from bkb.align.agreement import link_chances
 from bkb.align.counts import Counts, count_pair, most_entries
 from bkb.align.forms import Pair
-from bkb.align.grids import Grids, Side, grid_at, sentence_at, weight_of
+from bkb.align.grids import THREADS, Corpus, grid_at, sentence_at, weight_of
 from bkb.align.table import merged, rebuilt, room
 from bkb.kernels import kernel
 
-_THREADS = 2  # on every machine, so that all of them give the same links
 _FEWEST_SWEEPS, _MOST_SWEEPS = 3, 8
 _CELLS_TO_SWEEP = 12_000_000  # a small corpus learns less in a sweep, and can afford more
 _LEAST_ROOM = 4096
-
-
-class Corpus(NamedTuple):
-    source: Side
-    target: Side
-    grids: Grids
 
 
 def train(corpus: Corpus, counts: Counts, progress: Callable[[float], None]) -> Counts:
     """Improve the grids in place, and return `counts` with theirs added."""
     cells = len(corpus.grids.cells)
     sweeps = min(max(_CELLS_TO_SWEEP // (cells + 1), _FEWEST_SWEEPS), _MOST_SWEEPS)
-    cuts = np.searchsorted(corpus.grids.starts, np.linspace(0, cells, _THREADS + 1))
-    shares = [range(*cut) for cut in pairwise(cuts.tolist())]
-    with ThreadPoolExecutor(_THREADS) as pool:
+    with ThreadPoolExecutor(THREADS) as pool:
         for sweep in range(sweeps + 1):
-            copies = list(pool.map(partial(_sweep, corpus, counts, sweep > 0), shares))
+            copies = list(pool.map(partial(_sweep, counts, sweep > 0), corpus.shares()))
             counts = Counts(
                 merged(counts.words, [copy.words for copy in copies]),
                 counts.jumps + sum(copy.jumps - counts.jumps for copy in copies),
@@ -48,22 +35,22 @@ def train(corpus: Corpus, counts: Counts, progress: Callable[[float], None]) -> 
     return counts
 
 
-def _sweep(corpus: Corpus, before: Counts, is_counted: bool, share: range) -> Counts:
+def _sweep(before: Counts, is_counted: bool, share: Corpus) -> Counts:
     """A thread works on its own copy of the counts, so the other's timing cannot affect it."""
     words, jumps, total = before.words, before.jumps.copy(), before.total.copy()
-    start, spare = share.start, _LEAST_ROOM
+    start, spare = 0, _LEAST_ROOM
     while True:
         spare = max(2 * spare, int(words.used[0]) // 2)
         words = rebuilt(words, spare)
-        start = _link_pairs(corpus, Counts(words, jumps, total), start, share.stop, is_counted)
-        if start == share.stop:
+        start = _link_pairs(share, Counts(words, jumps, total), start, is_counted)
+        if start == len(share.grids.widths):
             return Counts(words, jumps, total)
 
 
 @kernel
-def _link_pairs(corpus: Corpus, counts: Counts, start: int, stop: int, is_counted: bool) -> int:
+def _link_pairs(corpus: Corpus, counts: Counts, start: int, is_counted: bool) -> int:
     """Grids not counted yet are only counted. Returns where it stopped: early, if out of room."""
-    for n in range(start, stop):
+    for n in range(start, len(corpus.grids.widths)):
         grid = grid_at(corpus.grids, n)
         rows, columns = grid.shape
         if not rows:
@@ -78,4 +65,4 @@ def _link_pairs(corpus: Corpus, counts: Counts, start: int, stop: int, is_counte
                 for j in range(columns):
                     grid[i, j] = weight_of(chances[i, j])
         count_pair(counts, pair, grid, 1)
-    return stop
+    return len(corpus.grids.widths)

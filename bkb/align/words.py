@@ -13,7 +13,7 @@ from bkb.align.forms import SPELLING, STEM, Forms, Pair, describe, fingerprint
 from bkb.align.grids import MAX_TOKENS, Grids, Side
 from bkb.align.links import FULL_CONFIDENCE, Link, Links, Sentences
 from bkb.align.table import Table, rebuilt, room
-from bkb.align.training import Corpus, train
+from bkb.align.training import train
 from bkb.kernels import Array, Bytes, Floats
 from bkb.text.languages import Language, LanguagePair
 from bkb.text.stems import stem
@@ -35,17 +35,17 @@ def link_corpus(
     target: Sentences,
     languages: LanguagePair,
     glossary: Sequence[tuple[str, str]] = (),
-    progress: Callable[[float], None] | None = None,
+    progress: Callable[[float], None] = lambda _: None,
 ) -> tuple[Links, "LinkModel"]:
     """Link the words of every pair. `progress` is told the share of the work that is done."""
     sides = _side(source, languages.source), _side(target, languages.target)
     model = LinkModel(languages)
     model._stems = _stem_index(sides[0].forms), _stem_index(sides[1].forms)
     model._learn_terms(glossary)
-    grids = first_guess(*sides, model._counts.words, languages)
-    counts = train(Corpus(*sides, grids), model._counts, progress or (lambda _: None))
+    corpus = first_guess(*sides, model._counts.words, languages)
+    counts = train(corpus, model._counts, progress)
     model._counts = counts._replace(words=rebuilt(counts.words, _SPARE_ENTRIES, _LEAST_KEPT))
-    return _links(grids), model
+    return _links(corpus.grids), model
 
 
 class LinkModel:
@@ -79,21 +79,21 @@ class LinkModel:
 
     def link(self, source: Sequence[Token], target: Sequence[Token]) -> list[Link]:
         """A pair's links, by source. The model does not change."""
-        if not _can_link(source, target):
-            return []
-        scores = self.scores(source, target)
-        found = np.argwhere(scores >= THRESHOLD).tolist()
-        return [Link(i, j, float(scores[i, j])) for i, j in found]
+        return _likely(self.scores(source, target))
 
     def learn(
-        self, source: Sequence[Token], target: Sequence[Token], links: Iterable[Link]
-    ) -> None:
-        """Add a pair to the counts."""
-        if _can_link(source, target):
-            grid = np.zeros((len(source), len(target)), np.uint8)
-            for link in links:
-                grid[link.source, link.target] = round(link.confidence * CERTAIN)
-            self._count(self._pair(source, target), grid, 1)
+        self, source: Sequence[Token], target: Sequence[Token], links: list[Link] | None = None
+    ) -> list[Link]:
+        """Add a pair to the counts, with the links given or else those found. Return them."""
+        if not _can_link(source, target):
+            return links or []
+        pair, grid = self._pair(source, target), np.zeros((len(source), len(target)), np.uint8)
+        if links is None:
+            links = _likely(link_chances(self._counts, pair))
+        for link in links:
+            grid[link.source, link.target] = round(link.confidence * CERTAIN)
+        self._count(pair, grid, 1)
+        return links
 
     def _learn_terms(self, glossary: Iterable[tuple[str, str]]) -> None:
         """Any word of a term may translate any of its counterpart's."""
@@ -119,6 +119,10 @@ class LinkModel:
 
 def _can_link(source: Sequence[Token], target: Sequence[Token]) -> bool:
     return 0 < len(source) <= MAX_TOKENS and 0 < len(target) <= MAX_TOKENS
+
+
+def _likely(scores: Floats) -> list[Link]:
+    return [Link(i, j, float(scores[i, j])) for i, j in np.argwhere(scores >= THRESHOLD).tolist()]
 
 
 def _words_of_term(term: str, language: Language) -> list[Token]:

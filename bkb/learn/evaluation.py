@@ -8,8 +8,8 @@ import numpy as np
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from bkb.align.words import link_corpus
 from bkb.errors import BkbError
+from bkb.learn.index import link_examples
 from bkb.learn.progress import OnProgress, Progress, Stage
 from bkb.learn.tuning import tune
 from bkb.rules.knowledge import Knowledge
@@ -72,10 +72,7 @@ def learned(entries: Sequence[Entry], languages: LanguagePair) -> Knowledge:
     """A bank that lives in memory alone."""
     corpus = Corpus(languages)
     corpus.extend(entries)
-    glossary = [(each.source, each.target) for each in entries if each.standing is Standing.TERM]
-    links, model = link_corpus(
-        corpus.source.sentences(), corpus.target.sentences(), languages, glossary
-    )
+    links, model = link_examples(corpus)
     corpus.set_links(links)
     corpus.ngrams()
     return Knowledge(corpus, model)
@@ -83,9 +80,8 @@ def learned(entries: Sequence[Entry], languages: LanguagePair) -> Knowledge:
 
 def teach(knowledge: Knowledge, entry: Entry) -> None:
     """Confirm a pair, or add a term, in such a bank."""
-    tokens = list(map(tokenize, (entry.source, entry.target), knowledge.corpus.languages))
-    links = knowledge.link_model.link(*tokens)
-    knowledge.link_model.learn(tokens[0], tokens[1], links)
+    source, target = map(tokenize, (entry.source, entry.target), knowledge.corpus.languages)
+    links = knowledge.link_model.learn(source, target)
     knowledge.corpus.add(
         [entry._replace(standing=max(entry.standing, Standing.CONFIRMED))], [links]
     )

@@ -20,10 +20,11 @@ from bkb.store.examples import Example, examples_with_ids, planned_examples
 from bkb.store.generations import Generation, map_generation
 from bkb.store.record import Record
 from bkb.text.tokens import tokenize
+from bkb.threads import meanwhile
 
 Select = Callable[[Collection[int]], list[Example]]  # by id, the oldest first
 
-_MOST_DRIFT = 0.1
+_MOST_DRIFT = 0.1  # of the examples that were linked together
 _COLUMNS = {"fingerprints": np.int64}
 
 
@@ -95,19 +96,15 @@ class Index:
 
     def link(self, progress: Callable[[float], None]) -> None:
         source, target = self.corpus.source, self.corpus.target
-        for side in source, target:
-            side.vocabulary.find_stems()
-        terms = np.flatnonzero(self.corpus.view.standings == Standing.TERM).tolist()
-        glossary = [(source.text(term), target.text(term)) for term in terms]
-        links, self.link_model = link_corpus(
-            source.sentences(), target.sentences(), self.corpus.languages, glossary, progress
-        )
+        with meanwhile(self.corpus.ngrams):
+            for side in source, target:
+                side.vocabulary.find_stems()
+        links, self.link_model = link_examples(self.corpus, progress)
         for example_id, structure in structures_by_id(self._record).items():
             if (number := self.corpus.number_of(example_id)) is not None:
                 corrected = token_links(structure, source.tokens(number), target.tokens(number))
                 links = _with_links(links, number, corrected)
         self.corpus.set_links(links)
-        self.corpus.ngrams()
         self._models.clear()
         self.trained, self.unlinked = len(self.corpus), 0
 
@@ -148,12 +145,18 @@ class Index:
 
     def _learn(self, example: Example) -> list[Link]:
         source, target = map(tokenize, (example.source, example.target), self.corpus.languages)
-        if structure := structure_of(self._record, example.source, example.target):
-            links = token_links(structure, source, target)
-        else:
-            links = self.link_model.link(source, target)
-        self.link_model.learn(source, target, links)
-        return links
+        structure = structure_of(self._record, example.source, example.target)
+        corrected = token_links(structure, source, target) if structure else None
+        return self.link_model.learn(source, target, corrected)
+
+
+def link_examples(
+    corpus: Corpus, progress: Callable[[float], None] = lambda _: None
+) -> tuple[Links, LinkModel]:
+    source, target = corpus.source, corpus.target
+    terms = np.flatnonzero(corpus.view.standings == Standing.TERM).tolist()
+    glossary = [(source.text(term), target.text(term)) for term in terms]
+    return link_corpus(source.sentences(), target.sentences(), corpus.languages, glossary, progress)
 
 
 def _with_links(links: Links, pair: int, corrected: Sequence[Link]) -> Links:

@@ -14,6 +14,7 @@ from bkb.kernels import Floats
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.templates.agreement import agreement_of
 from bkb.store.corpus import Corpus, Standing
+from bkb.threads import meanwhile
 from bkb.translate.decoding.chrf import chrf, statistics
 from bkb.translate.decoding.decoder import Decoded
 from bkb.translate.decoding.features import NAMES
@@ -31,8 +32,9 @@ _DRAWS = ((40, 0.7), (40, 1.6))  # how many derivations, at which temperature
 _SHARPNESS = 1.5
 _LOYALTY = 1.5  # to the starting weights, in segments
 _STEPS, _STEP_SIZE = 150, 0.03
+_SPEED_KEPT, _ENERGY_KEPT, _LEAST_SLOPE = 0.9, 0.99, 1e-6  # Adam's betas and epsilon
 _LEAST_VARIANCE = 1e-6
-_TRUST = 0.5
+_TRUST = 0.5  # how much of the way to the fitted weights is gone
 
 
 class Trial(NamedTuple):
@@ -57,10 +59,10 @@ def tune(
         return {}
     middles = np.linspace(_NEIGHBOURS, len(corpus) - _NEIGHBOURS, _DOCUMENTS, dtype=int).tolist()
     documents = [_document(corpus, middle, file_of) for middle in middles]
-    with _hidden(corpus, [each for document in documents for each in _tried(document)]):
-        # Otherwise these would know the very segments that are tried.
+    tried = [each for document in documents for each in _tried(document)]
+    # Otherwise these models would know the very segments that are tried.
+    with _hidden(corpus, tried), meanwhile(lambda: knowledge.fitted(word_order)):
         agreement_of(knowledge)
-        knowledge.fitted(word_order)
     with _hidden(corpus, {each for document in documents for each in document}):
         knowledge.habit(target_classes)
     translator, trials = Translator(knowledge), dict[int, Trial]()
@@ -110,8 +112,10 @@ def fit(
         slope = (importance * chances * gains) @ values - loyalty * (weights - anchor)
         # Merely sharpening the scores would raise the expectation, and change no translation.
         slope -= (slope @ weights) * (covariance @ weights) / variance
-        speed, energy = 0.9 * speed + 0.1 * slope, 0.99 * energy + 0.01 * slope**2
-        stride = _STEP_SIZE * (1 - step / _STEPS) / (np.sqrt(energy / (1 - 0.99**step)) + 1e-6)
+        speed = _SPEED_KEPT * speed + (1 - _SPEED_KEPT) * slope
+        energy = _ENERGY_KEPT * energy + (1 - _ENERGY_KEPT) * slope**2
+        usual_slope = np.sqrt(energy / (1 - _ENERGY_KEPT**step)) + _LEAST_SLOPE
+        stride = _STEP_SIZE * (1 - step / _STEPS) / usual_slope
         weights = (weights + stride * speed).astype(np.float32)
         weights *= np.sqrt(variance / (weights @ covariance @ weights))
     # The trials know only the translations that their charts held, so go only part of the way.

@@ -75,7 +75,7 @@ def test_the_first_guess_follows_the_dice_coefficients(random):
         for side in texts
     )
     expected = list(guess_by_dice(*texts))
-    cells = first_guess(*sides, table.empty_table(0), parse_pair("en", "de")).cells
+    cells = first_guess(*sides, table.empty_table(0), parse_pair("en", "de")).grids.cells
     assert cells / CERTAIN == pytest.approx(expected, abs=0.06)
 
 

@@ -101,7 +101,7 @@ def test_a_term_seen_once_is_learned(manual):
 
     assert not is_known()
     pair = tokens("Do not use the whisk.", "Jangan gunakan pengocok.")
-    model.learn(*pair, model.link(*pair))
+    assert model.link(*pair) == model.learn(*pair)
     assert is_known()
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from bkb.align.pairing.band import Band
 from bkb.formats.prose_blocks import Opening
-from bkb.kernels import Array, inner, kernel
+from bkb.kernels import Array, bundle, inner
 
 MOST_CLUES = 63  # of a sentence: each is a bit of an integer
 
@@ -32,6 +32,7 @@ _HEADING_WITH_TEXT = -6.0
 _NO_OPENING, _HEADING = int(Opening.NONE), int(Opening.HEADING)
 
 
+@bundle
 class Side(NamedTuple):
     """A text's sentences. Columns that are `summed` hold the total of all sentences before."""
 
@@ -53,19 +54,22 @@ class Shapes(NamedTuple):
     scores: Array
 
 
+@bundle
 class _Grid(NamedTuple):
     band: Band
     source_hits: Array  # by cell: the clues of its source sentence that its target sentence has
     target_hits: Array
+    scores: Array  # by cell and way of reaching it: the best path's score, and its last move
+    moves: Array
 
 
 def best_path(source: Side, target: Side, band: Band, shapes: Shapes) -> list[tuple[int, ...]]:
     """Each bead's source start and stop and target start and stop, in order."""
     cells = band.starts[-1]
-    grid = _Grid(band, np.zeros(cells, np.int64), np.zeros(cells, np.int64))
-    scores, moves = np.full((cells, 2), -np.inf), np.zeros((cells, 2), np.int8)
-    _fill(source, target, grid, shapes, scores, moves)
-    return _trace(band, shapes, scores, moves, len(target.openings))
+    hits = np.zeros(cells, np.int64), np.zeros(cells, np.int64)
+    grid = _Grid(band, *hits, np.full((cells, 2), -np.inf), np.zeros((cells, 2), np.int8))
+    _fill(source, target, grid, shapes)
+    return _trace(grid, shapes, len(target.openings))
 
 
 # A path reaches a cell by a bead or by a gap. A move is the number of a shape, or one of these.
@@ -73,9 +77,8 @@ _BY_BEAD, _BY_GAP = 0, 1
 _SKIP_SOURCE, _SKIP_TARGET = 0, 1
 
 
-def _trace(
-    band: Band, shapes: Shapes, scores: Array, moves: Array, column: int
-) -> list[tuple[int, ...]]:
+def _trace(grid: _Grid, shapes: Shapes, column: int) -> list[tuple[int, ...]]:
+    band, scores, moves = grid.band, grid.scores, grid.moves
     beads: list[tuple[int, ...]] = []
     row = len(band.first) - 1
     # An unfinished translation lacks its end, so that gap is not charged for starting.
@@ -93,11 +96,9 @@ def _trace(
     return beads[::-1]
 
 
-@kernel
-def _fill(
-    source: Side, target: Side, grid: _Grid, shapes: Shapes, scores: Array, moves: Array
-) -> None:
-    band = grid.band
+@inner
+def _fill(source: Side, target: Side, grid: _Grid, shapes: Shapes) -> None:
+    band, scores, moves = grid.band, grid.scores, grid.moves
     scores[0, _BY_BEAD] = 0
     for row in range(len(band.first)):
         for cell in range(band.starts[row], band.starts[row + 1]):
