@@ -49,14 +49,15 @@ def align(
 
 
 def _terms(path: Path, languages: "LanguagePair") -> Iterator[tuple[str, str]]:
-    from bkb.formats import Glossary, Notice, Unit, read_units
+    from bkb.formats import Glossary, Notice, Skipped, Unit, read_units
 
     for item in read_units(path, languages, Glossary()):
         if isinstance(item, Unit):
             yield item.source, item.target
-        else:
-            problem = item.message if isinstance(item, Notice) else f"skipped: {item.reason}"
-            warn(f"{shown(path)}:{item.line}: {problem}")
+        elif isinstance(item, Skipped):
+            warn(f"{shown(path)}:{item.line}: skipped: {item.reason}")
+        elif isinstance(item, Notice):
+            warn(f"{shown(path)}:{item.line}: {item.message}")
 
 
 def _parallel_lines(source_file: Path, target_file: Path) -> tuple[list[str], list[str]]:

@@ -16,7 +16,7 @@ from bkb.formats.registry import (
 )
 from bkb.formats.saving import DocumentFile, load_document
 from bkb.formats.segments import Passage, Plural, Segment, State
-from bkb.formats.units import Declared, Glossary, Kind, Notice, Reading, Skipped, Unit
+from bkb.formats.units import Declared, Glossary, Kind, Known, Notice, Reading, Skipped, Unit
 
 __all__ = [
     "SUFFIXES",
@@ -27,6 +27,7 @@ __all__ = [
     "Edit",
     "Glossary",
     "Kind",
+    "Known",
     "Notice",
     "Passage",
     "Plural",

@@ -2,11 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 
 from bkb.formats.limits import MAX_SEGMENT_CHARACTERS, TOO_LONG
 from bkb.formats.segments import State
-from bkb.formats.units import Declared, Kind, Notice, Reading, Skipped, Unit
+from bkb.formats.units import Declared, Kind, Known, Notice, Reading, Skipped, Unit
 from bkb.text.codes import MARKER
 from bkb.text.languages import LanguagePair
 from bkb.text.placeables import PLACEHOLDER, TAG, URL
@@ -25,7 +24,7 @@ _PLACEABLE = re.compile(f"{URL}|{TAG}|{PLACEHOLDER}")
 _VISIBLE = re.compile(rf"[^\s{MARKER.pattern.strip('[]')}]")
 
 
-def vetted(reading: Iterable[Unit | Skipped | Notice], languages: LanguagePair) -> Reading:
+def vetted(reading: Reading, languages: LanguagePair) -> Reading:
     """Skip a reading's unfit units, give each notice once, and say why if there is no pair."""
     gave_any = False
     reasons: Counter[str] = Counter()
@@ -33,7 +32,7 @@ def vetted(reading: Iterable[Unit | Skipped | Notice], languages: LanguagePair) 
     for item in reading:
         if isinstance(item, Unit) and (reason := _flaw(item, languages)):
             item = Skipped(item.line, reason)
-        if isinstance(item, Unit):
+        if isinstance(item, (Unit, Known)):
             gave_any = True
         elif isinstance(item, Skipped):
             reasons[item.reason] += 1

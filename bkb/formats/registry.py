@@ -1,7 +1,7 @@
 """Which format a file has, by its name, and so how it is read and opened."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -53,11 +53,19 @@ def is_table(path: Path) -> bool:
     return path.suffix.lower() in _TABLES
 
 
-def read_units(path: Path, languages: LanguagePair, glossary: Glossary | None = None) -> Reading:
-    """Stream a file's translations in the given direction, and what was left out and why."""
+def read_units(
+    path: Path,
+    languages: LanguagePair,
+    glossary: Glossary | None = None,
+    known: Container[int] = (),
+) -> Reading:
+    """Stream a file's translations in the given direction, and what was left out and why.
+
+    Units whose digests are `known` come as `Known`, which is much quicker.
+    """
     glossary = glossary or _implied_glossary(path)
     with blaming(path):
-        reading = _read(path, languages, glossary)
+        reading = _read(path, languages, glossary, known)
         if glossary:
             reading = (_as_term(item) if isinstance(item, Unit) else item for item in reading)
         yield from vetted(reading, languages)
@@ -98,9 +106,13 @@ def text_format(path: Path, wanted: LanguagePair | None, glossary: Glossary | No
     raise BkbError("its format is not known by that suffix. Use TMX, XLIFF, PO, CSV or TSV.")
 
 
-def _read(path: Path, wanted: LanguagePair, glossary: Glossary | None) -> Reading:
+def _read(
+    path: Path, wanted: LanguagePair, glossary: Glossary | None, known: Container[int]
+) -> Reading:
     suffix = suffix_of(path)
-    if suffix in _READERS:
+    if suffix == ".tmx":
+        yield from tmx.read_units(path, wanted, known)
+    elif suffix in _READERS:
         yield from _READERS[suffix].read_units(path, wanted)
     elif suffix in _SPREADSHEETS:
         yield from xlsx.read_units(path, wanted, Hints(pair_in_name(path), wanted, glossary))

@@ -5,16 +5,18 @@ that holds tags is parsed into elements.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import lru_cache, partial
 from pathlib import Path
+
+from xxhash import xxh3_64_intdigest
 
 from bkb.formats import markup
 from bkb.formats.dates import read_date
 from bkb.formats.fitness import UNCONFIRMED, UNTRANSLATED
 from bkb.formats.inline import InlineReader, is_plain
 from bkb.formats.locales import NOT_IN_BOTH, declare, language_or_none, pick_pair
-from bkb.formats.units import Declared, Kind, Notice, Reading, Skipped, Unit
+from bkb.formats.units import Declared, Kind, Known, Notice, Reading, Skipped, Unit
 from bkb.formats.xml_units import read_xml_head, read_xml_units
 from bkb.text.languages import LanguagePair
 
@@ -41,12 +43,12 @@ _UNCONFIRMED_LEVELS = ("Draft", "Rejected")  # as Trados exports them
 _Picker = Callable[[tuple[str, ...]], tuple[int, int] | None]
 
 
-def read_units(path: Path, wanted: LanguagePair) -> Reading:
+def read_units(path: Path, wanted: LanguagePair, known: Container[int]) -> Reading:
     @lru_cache(maxsize=1024)
     def pick(codes: tuple[str, ...]) -> tuple[int, int] | None:
         return pick_pair([language_or_none(code) for code in codes], wanted)
 
-    return read_xml_units(path, _BORDERS, partial(_read_unit, pick))
+    return read_xml_units(path, _BORDERS, partial(_read_unit, pick, known))
 
 
 def declared_languages(path: Path) -> Declared:
@@ -56,9 +58,14 @@ def declared_languages(path: Path) -> Declared:
     return declare(language_or_none(source and source[1]), found)
 
 
-def _read_unit(pick: _Picker, text: str, line: int) -> Reading:
+def _read_unit(pick: _Picker, known: Container[int], text: str, line: int) -> Reading:
+    digest = xxh3_64_intdigest(text.encode(errors="surrogatepass")) >> 1  # fits a signed integer
+    if digest in known:
+        yield Known(line, digest)
+        return
     text = markup.without_comments(text)
     if "<seg" not in text and _BARE_TEXT.search(text):
+        digest = 0  # a unit that gives a notice is read each time
         yield Notice(line, "The file is not valid TMX: it has text outside <seg>.")
     variants = _VARIANT.findall(text)
     chosen = pick(tuple([variant[0] for variant in variants]))
@@ -81,8 +88,9 @@ def _read_unit(pick: _Picker, text: str, line: int) -> Reading:
             yield Skipped(line, markup.ILL_FORMED)
             return
         if reader.dropped_characters:
+            digest = 0
             yield Notice(line, "Control characters, which XML forbids, are left out from here on.")
-    unit = Unit(source, target, line, "", None, codes)
+    unit = Unit(source, target, line, codes=codes, digest=digest)
     is_bare = text.startswith("<tu>") and attributes.count("=") == 1 and "<prop" not in text
     yield unit if is_bare else _described(unit, text, attributes)
 
@@ -106,4 +114,4 @@ def _described(unit: Unit, text: str, target_attributes: str) -> Unit | Skipped:
     date = read_date(attributes.get("changedate")) or read_date(attributes.get("creationdate"))
     kind = Kind.TERM if properties.get(KIND_PROPERTY) == Kind.TERM else Kind.EXAMPLE
     context = markup.unescape(properties.get(CONTEXT_PROPERTY, ""))
-    return Unit(unit.source, unit.target, unit.line, context, date, unit.codes, kind)
+    return Unit(unit.source, unit.target, unit.line, context, date, unit.codes, kind, unit.digest)

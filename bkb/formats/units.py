@@ -23,10 +23,18 @@ class Unit(NamedTuple):
     date: int | None = None  # seconds since the epoch
     codes: str = ""  # what the markers stand for, as JSON to store and hand back on export
     kind: Kind = Kind.EXAMPLE
+    digest: int = 0  # of its text in the file, where nothing else bears on how that is read
 
     def reversed(self) -> "Unit":
         codes = self.codes and json.dumps(json.loads(self.codes)[::-1], ensure_ascii=False)
         return self._replace(source=self.target, target=self.source, codes=codes)
+
+
+class Known(NamedTuple):
+    """A unit that was not read again, since the caller has its digest."""
+
+    line: int
+    digest: int
 
 
 class Skipped(NamedTuple):
@@ -43,7 +51,7 @@ class Notice(NamedTuple):
     message: str
 
 
-Reading = Iterator[Unit | Skipped | Notice]
+Reading = Iterator[Unit | Known | Skipped | Notice]
 
 
 class Declared(NamedTuple):

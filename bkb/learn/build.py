@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from filelock import FileLock, Timeout
 
@@ -36,12 +36,29 @@ _MOST_REPLAYED = 100
 _LOCK_POLL = 0.2  # seconds
 
 
+class _Update(NamedTuple):
+    """What the bank is to become."""
+
+    record: Record
+    readings: Sequence[Reading]
+    commit: Callable[[], None]  # publishes the readings, within the transaction of their index
+    progress: OnProgress
+
+    def publish(self, index: Index) -> None:
+        self.progress(Progress(Stage.SAVING))
+        generation = write_generation(self.record, index.arrays(), index.last_change)
+        with self.record.writing():
+            self.commit()
+            publish_generation(self.record, generation)
+
+
 def build(folder: Path, order: Order, progress: OnProgress) -> Report:
     """Bring a bank up to date with its sources. One build runs at a time; others wait."""
     with _building(folder, progress) as record:
         before = {reading.path for reading in published_readings(record)}
         planned = plan(record, order)
-        readings, problems = read_sources(record, planned, _lexicon(record), progress)
+        with _uncollected():
+            readings, problems = read_sources(record, planned, _lexicon(record), progress)
         tallies = {reading.path: reading.tally for reading in readings}
         removed = sorted(before - tallies.keys())
         # A file that could never be read is not worth remembering.
@@ -56,7 +73,7 @@ def build(folder: Path, order: Order, progress: OnProgress) -> Report:
                 publish_readings(record, readings, requests)
                 erase_earlier_text(record, erased)
 
-        _update_index(record, readings, commit, progress)
+        _update_index(_Update(record, readings, commit, progress))
     sources = [
         SourceReport(source.path, tallies.get(source.path, Tally()), problems.get(source, ""))
         for source in planned.sources
@@ -67,14 +84,14 @@ def build(folder: Path, order: Order, progress: OnProgress) -> Report:
 def repair(folder: Path, progress: OnProgress) -> None:
     """Make the index again from the record, if it is unusable. No source is read."""
     with _building(folder, progress) as record:
-        _update_index(record, published_readings(record), lambda: None, progress)
+        _update_index(_Update(record, published_readings(record), lambda: None, progress))
 
 
 @contextmanager
 def _building(folder: Path, progress: OnProgress) -> Iterator[Record]:
     with closing(Record(folder)) as record, _turn(record, progress):
         current_generation(record)  # refuses a newer version's before anything is written
-        record.expect_bulk()
+        record.prepare_for_build()
         yield record
         remove_old_generations(record)
         sweep(record)
@@ -94,36 +111,28 @@ def _turn(record: Record, progress: OnProgress) -> Iterator[None]:
         lock.release()
 
 
-def _update_index(
-    record: Record, readings: Sequence[Reading], commit: Callable[[], None], progress: OnProgress
-) -> None:
-    """Publish an index of these readings, calling `commit` in each transaction that does."""
-    publish = partial(_publish, record, commit, progress)
+def _update_index(update: _Update) -> None:
+    record, readings, _, progress = update
     index = _sound_index(record)
     is_answering = index is not None and index.trained > 0
-    if index is None or not _extend(record, index, readings, commit, progress):
+    if index is None or not _extend(index, update):
         progress(Progress(Stage.INDEXING))
         with _uncollected():
             index = Index.of(record, [reading.id for reading in readings])
         # Matches need not wait for links, unless that would replace a bank that has them.
         if not (index.unlinked and is_answering):
-            publish(index)
+            update.publish(index)
     if index.unlinked:
         progress(Progress(Stage.LINKING, 0))
         index.link(lambda done: progress(Progress(Stage.LINKING, done)))
-        publish(index)
+        update.publish(index)
     if index.weights is None and _tune(record, index, progress):
-        publish(index)
+        update.publish(index)
 
 
-def _extend(
-    record: Record,
-    index: Index,
-    readings: Sequence[Reading],
-    commit: Callable[[], None],
-    progress: OnProgress,
-) -> bool:
+def _extend(index: Index, update: _Update) -> bool:
     """Publish the readings with the old index, brought up to date, unless too much has changed."""
+    record, readings, commit, progress = update
     published, ids = published_readings(record), {reading.id for reading in readings}
     # Hiding a removed source's examples would leave their text in the file.
     paths = {reading.path for reading in readings}
@@ -141,7 +150,7 @@ def _extend(
             index.update(changed | decided, partial(planned_examples, record, ids))
             index.last_change = last_change
     if is_behind:
-        _publish(record, commit, progress, index)
+        update.publish(index)
     else:
         commit()
     return True
@@ -186,13 +195,3 @@ def _sound_index(record: Record) -> Index | None:
     with suppress(UnusableIndexError):
         return generation and Index(record, generation)
     return None
-
-
-def _publish(
-    record: Record, commit: Callable[[], None], progress: OnProgress, index: Index
-) -> None:
-    progress(Progress(Stage.SAVING))
-    generation = write_generation(record, index.arrays(), index.last_change)
-    with record.writing():
-        commit()
-        publish_generation(record, generation)

@@ -2,22 +2,22 @@
 
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import partial
 from importlib.metadata import version
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from bkb import formats
 from bkb.errors import BkbError
-from bkb.formats import Unit
+from bkb.formats import Known, Unit
 from bkb.formats.files import blaming
 from bkb.formats.streaming import BREAKS_OFF
 from bkb.learn.config import Source
 from bkb.learn.plan import Plan
 from bkb.learn.progress import OnProgress, Progress, Stage
 from bkb.store.generations import checksum
-from bkb.store.readings import Reading, Tally, published_readings, stage, start_reading
+from bkb.store.readings import Reading, Staging, Tally, published_readings
 from bkb.store.record import Record
 from bkb.store.sieve import Sieve
 
@@ -34,6 +34,13 @@ class _UnreadableError(BkbError):
     """The fault is the file's, not the bank's, so the build goes on."""
 
 
+class _Job(NamedTuple):
+    record: Record
+    lexicon: "Lexicon"
+    seen: float  # when the build began, which is the age of new pairs that have no date
+    report: Callable[[int], None]  # how many pairs the file has given so far
+
+
 def read_sources(
     record: Record, plan: Plan, lexicon: "Lexicon", progress: OnProgress
 ) -> tuple[list[Reading], dict[Source, str]]:
@@ -42,6 +49,7 @@ def read_sources(
     readings, problems, now = [], {}, time.time()
     for number, source in enumerate(plan.sources):
         report = partial(_report, progress, number / len(plan.sources), source)
+        job = _Job(record, lexicon, now, report)
         reading = published.get(source.path)
         try:
             if source.path in plan.barred:
@@ -50,7 +58,7 @@ def read_sources(
                 raise _UnreadableError(f"The name of {source.path} is not UTF-8. Rename it.")
             stamp = _stamp(source)
             if reading is None or reading.stamp != stamp:
-                fresh = _read(record, source, stamp, now, lexicon, report)
+                fresh = _read(job, source, stamp, reading)
                 if reading and fresh.tally.pairs < reading.tally.pairs and _is_damaged(fresh):
                     raise _UnreadableError(f"{source.path} {_DAMAGED}")
                 reading = fresh
@@ -65,8 +73,12 @@ def _report(progress: OnProgress, done: float, source: Source, pairs: int) -> No
     progress(Progress(Stage.READING, done, f"{source.path.name} ({pairs:,} pairs)"))
 
 
+def _settings(source: Source) -> str:
+    return f"{_VERSION} {source.penalty} {source.glossary} {source.is_parallel}"
+
+
 def _stamp(source: Source) -> str:
-    stamp = [f"{_VERSION} {source.penalty} {source.glossary} {source.is_parallel}"]
+    stamp = [_settings(source)]
     try:
         for path in filter(None, (source.original, source.path)):
             if not path.is_file():
@@ -78,25 +90,20 @@ def _stamp(source: Source) -> str:
     return " ".join(stamp)
 
 
-def _read(
-    record: Record,
-    source: Source,
-    stamp: str,
-    now: float,
-    lexicon: "Lexicon",
-    report: Callable[[int], None],
-) -> Reading:
+def _read(job: _Job, source: Source, stamp: str, earlier: Reading | None) -> Reading:
+    record, _, seen, report = job
     report(0)
-    reading = start_reading(record, source.path, stamp, source.penalty)
     sieve, tally = Sieve(record, source.path, is_prose=source.original is not None), Tally()
-    units = _units(sieve.sift(_items(record, source, lexicon)), tally)
+    staging = Staging(record, source.path, stamp, source.penalty)
+    if earlier and earlier.stamp.startswith(_settings(source)) and not sieve.needs_text:
+        staging.recall(earlier)
+    units = _units(sieve.sift(_items(job, source, staging.known)), tally)
     while batch := list(islice(units, _BATCH)):
-        stage(record, reading, batch, tally.pairs, now)
-        tally.pairs += len(batch)
-        report(tally.pairs)
-    sieve.conclude(reading)
-    tally.pairs += sieve.confirmed_count
-    return Reading(reading, source.path, stamp, tally)
+        staging.add(batch, seen)
+        report(staging.size)
+    sieve.conclude(staging.id)
+    tally.pairs = staging.size + sieve.confirmed_count
+    return Reading(staging.id, source.path, stamp, tally)
 
 
 def _is_damaged(reading: Reading) -> bool:
@@ -109,24 +116,25 @@ def _is_damaged(reading: Reading) -> bool:
     return not path.stat().st_size or formats.declared_languages(path) == formats.Declared()
 
 
-def _units(items: formats.Reading, tally: Tally) -> Iterator[Unit]:
+def _units(items: formats.Reading, tally: Tally) -> Iterator[Unit | Known]:
     for item in items:
-        if isinstance(item, Unit):
+        if isinstance(item, (Unit, Known)):
             yield item
         else:
             tally.note(item)
 
 
-def _items(record: Record, source: Source, lexicon: "Lexicon") -> formats.Reading:
+def _items(job: _Job, source: Source, known: Container[int]) -> formats.Reading:
+    languages = job.record.languages
     try:
         if source.original is None:
-            yield from formats.read_units(source.path, record.languages, source.glossary)
+            yield from formats.read_units(source.path, languages, source.glossary, known)
         elif source.is_parallel:
-            yield from formats.read_parallel(source.original, source.path, record.languages)
+            yield from formats.read_parallel(source.original, source.path, languages)
         else:
             from bkb.learn.documents import DocumentPair, read_document_pair
 
             pair = DocumentPair(source.original, source.path)
-            yield from read_document_pair(pair, record.languages, lexicon)
+            yield from read_document_pair(pair, languages, job.lexicon)
     except BkbError as error:
         raise _UnreadableError(error) from error

@@ -11,13 +11,25 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from bkb.formats.units import Notice, Skipped, Unit
+from bkb.formats.units import Known, Notice, Skipped, Unit
 from bkb.store.examples import add_pairs
 from bkb.store.phrases import PhraseFile
 from bkb.store.record import Record
 
 _MOST_LINES, _MOST_NOTICES = 5, 20
 _SWEEP_BATCH = 20_000  # pair ids
+
+# Of identical units, the newest stays. No date travels as 0, since sqlite3 is slow to bind None.
+_STAGE = """
+    INSERT INTO occurrences (reading, position, line, pair, date, codes, digest)
+    VALUES (?, ?, ?, ?, nullif(?, 0), ?, ?)
+    ON CONFLICT DO UPDATE SET (position, line, date, codes, digest)
+        = (excluded.position, excluded.line, excluded.date, excluded.codes, excluded.digest)
+    WHERE coalesce(excluded.date >= date, 1)
+"""
+_DIGESTED = """
+    SELECT pair, coalesce(date, 0), codes, digest FROM occurrences WHERE reading = ? AND digest
+"""
 
 
 class Role(StrEnum):
@@ -81,27 +93,35 @@ def published_readings(record: Record) -> list[Reading]:
     ]
 
 
-def start_reading(record: Record, path: Path, stamp: str, penalty: int) -> int:
-    with record.writing() as sql:
-        row = record.name_of(path), stamp, penalty
-        added = sql.execute("INSERT INTO readings (file, stamp, penalty) VALUES (?, ?, ?)", row)
-        return added.lastrowid or 0
+class Staging:
+    """A reading on its way into the record."""
 
+    def __init__(self, record: Record, path: Path, stamp: str, penalty: int) -> None:
+        self._record = record
+        self.size = 0
+        self.known: dict[int, tuple[int, int, str, int]] = {}  # rows of _DIGESTED, by digest
+        with record.writing() as sql:
+            row = record.name_of(path), stamp, penalty
+            added = sql.execute("INSERT INTO readings (file, stamp, penalty) VALUES (?, ?, ?)", row)
+            self.id = added.lastrowid or 0
 
-def stage(record: Record, reading: int, units: Sequence[Unit], first: int, seen: float) -> None:
-    """Add a reading's units from position `first` on. Of identical ones, the newest stays."""
-    with record.writing() as sql:
-        numbered = enumerate(zip(add_pairs(sql, units, seen), units, strict=True), first)
-        sql.executemany(
-            "INSERT INTO occurrences VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
-            " SET (position, line, date, codes)"
-            " = (excluded.position, excluded.line, excluded.date, excluded.codes)"
-            " WHERE coalesce(excluded.date >= date, 1)",
-            [
-                (pair, reading, at, unit.line, unit.date, unit.codes)
-                for at, (pair, unit) in numbered
-            ],
-        )
+    def recall(self, earlier: Reading) -> None:
+        """Let the units of an earlier reading of the file be added as `Known`."""
+        with self._record.reading() as sql:
+            self.known = {row[-1]: row for row in sql.execute(_DIGESTED, [earlier.id])}
+
+    def add(self, units: Sequence[Unit | Known], seen: float) -> None:
+        """The next units, in one transaction."""
+        with self._record.writing() as sql:
+            pairs = iter(add_pairs(sql, [unit for unit in units if isinstance(unit, Unit)], seen))
+            rows = [
+                (self.id, position, unit.line, next(pairs), unit.date or 0, unit.codes, unit.digest)
+                if isinstance(unit, Unit)
+                else (self.id, position, unit.line, *self.known[unit.digest])
+                for position, unit in enumerate(units, self.size)
+            ]
+            sql.executemany(_STAGE, rows)
+        self.size += len(units)
 
 
 def publish_readings(

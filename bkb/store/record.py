@@ -10,13 +10,14 @@ from pathlib import Path
 from bkb.errors import BkbError
 from bkb.text.languages import LanguagePair, parse_pair
 
-FORMAT = 1
+FORMAT = 2
 FILE_NAME = "record.sqlite"
 BANKS_FOLDER = ".bkb"
 
 _APPLICATION_ID = int.from_bytes(b"bkb ")
 _PATIENCE = 60  # seconds to wait for another process's transaction
 _BULK_CACHE = 1 << 16  # KiB
+_BULK_JOURNAL = 1 << 14  # pages
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 
@@ -63,9 +64,15 @@ class Record:
         with self._transaction("BEGIN IMMEDIATE"):
             yield self._connection
 
-    def expect_bulk(self) -> None:
-        """Rows arrive in no order of their keys, so keep more of that index in memory."""
+    def prepare_for_build(self) -> None:
+        with self.writing() as sql:
+            # Format 1 lacks a column that builds alone use.
+            if sql.execute("PRAGMA user_version").fetchone()[0] == 1:
+                sql.execute("ALTER TABLE occurrences ADD digest INTEGER NOT NULL DEFAULT 0")
+                sql.execute(f"PRAGMA user_version = {FORMAT}")
+        # Rows arrive in no order of their keys, so cache more of that index and write it seldom.
         self._connection.execute(f"PRAGMA cache_size = -{_BULK_CACHE}")
+        self._connection.execute(f"PRAGMA wal_autocheckpoint = {_BULK_JOURNAL}")
 
     def erase_deleted_text(self) -> None:
         """Deleted rows are overwritten at once, but the journal has copies until it is emptied."""

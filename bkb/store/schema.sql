@@ -35,6 +35,7 @@ CREATE TABLE occurrences (
     line INTEGER NOT NULL,
     date INTEGER,
     codes TEXT NOT NULL,
+    digest INTEGER NOT NULL DEFAULT 0,  -- of the unit's text in the file, to know it by next time
     PRIMARY KEY (pair, reading)
 ) WITHOUT ROWID;
 

@@ -52,6 +52,11 @@ class Sieve:
         """How many confirmations the file repeated. `sift` leaves those out: the bank has them."""
         return len(self._lines)
 
+    @property
+    def needs_text(self) -> bool:
+        """Whether a unit that it once let through could fare otherwise now."""
+        return bool(self._finished or self._confirmed)
+
     def sift(self, reading: Reading) -> Reading:
         contested = defaultdict[_Segment, list[Unit]](list)
         for item in reading:

@@ -19,6 +19,7 @@ UNITS = st.builds(
     codes=st.just(""),
     date=st.none() | st.integers(1, 2**32),
     kind=st.sampled_from(Kind),
+    digest=st.just(0),
 )
 
 
@@ -32,7 +33,7 @@ def written(write, units):
 def test_tmx_comes_back_whole(tmp_path_factory, units):
     text = written(write_tmx, units)
     reading = read(tmp_path_factory.getbasetemp() / "a.tmx", text)
-    assert [unit._replace(line=0) for unit in reading] == units
+    assert [unit._replace(line=0, digest=0) for unit in reading] == units
     segments = etree.fromstring(text.encode()).iter("seg")
     assert [seg.text for seg in segments] == [side for unit in units for side in unit[:2]]
 
