@@ -221,7 +221,7 @@ class Reader:
         limit: int = 100,
         progress: Callable[[float], None] = lambda _: None,
     ) -> list[LearnedTemplate]:
-        """The templates with a phrase of either language; or all, which takes a large bank long."""
+        """The templates with a phrase of either language; or those of a sample of the bank."""
         limit = _count("limit", limit)
         with self.knowledge() as knowledge:
             return learned_templates(knowledge, phrase and within_limit(phrase), limit, progress)

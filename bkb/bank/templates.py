@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bkb.kernels import Array
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.rule import MAX_EXAMPLES
 from bkb.rules.segment import Segment
@@ -17,6 +18,8 @@ from bkb.text.morphology import written
 from bkb.text.tokens import tokenize
 from bkb.translate.suggestion import Piece
 
+# Comparing an example with its neighbours takes about a millisecond.
+MOST_SAMPLED = 5000  # of all examples, evenly spread
 _MOST_READ = 1000  # of the examples with a phrase, the newest
 
 
@@ -62,13 +65,12 @@ def piece_templates(
     return _shown(knowledge, templates_behind(segment, tokens, target) if tokens else [])
 
 
-def _wanted(
-    knowledge: Knowledge, phrase: str | None
-) -> tuple[np.ndarray, Callable[[Template], bool]]:
+def _wanted(knowledge: Knowledge, phrase: str | None) -> tuple[Array, Callable[[Template], bool]]:
     """The examples that have a phrase's stems on either side, and the same test for a template."""
     corpus = knowledge.corpus
     if not phrase or phrase.isspace():
-        return np.arange(len(corpus))[::-1], lambda _: True
+        sample = np.linspace(len(corpus) - 1, 0, min(len(corpus), MOST_SAMPLED), dtype=int)
+        return sample, lambda _: True
     sides = endings_of(knowledge)
     stems = [
         {side.reading(token.key).stem for token in tokenize(phrase, language)}

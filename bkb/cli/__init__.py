@@ -15,10 +15,11 @@ from bkb.cli.evaluate import evaluate
 from bkb.cli.lookups import export, match, search
 from bkb.cli.pair import pair
 from bkb.cli.show import fetch_parser, patterns, show
-from bkb.cli.streams import readable, use_utf8
+from bkb.cli.streams import use_utf8
 from bkb.cli.templates import templates
 from bkb.cli.translate import translate
 from bkb.errors import BkbError
+from bkb.text.codes import printable
 from bkb.threads import use_no_thread_pools
 
 app = typer.Typer(
@@ -74,4 +75,4 @@ def main() -> None:
     try:
         app()
     except (BkbError, OSError) as error:  # the latter from a full disk behind the output, say
-        sys.exit(readable(f"bkb: {error}"))
+        sys.exit(printable(f"bkb: {error}"))

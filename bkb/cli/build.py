@@ -10,7 +10,7 @@ from typer import Argument, Exit, Option
 from bkb.cli.banks import fits, narrowed, other_languages, several, workspace_of
 from bkb.cli.options import BankFolder, SourceCode, TargetCode
 from bkb.cli.progress import progress_display
-from bkb.cli.streams import counted, readable, shown, warn
+from bkb.cli.streams import counted, say, shown, warn
 from bkb.errors import BkbError
 
 if TYPE_CHECKING:
@@ -64,14 +64,14 @@ def _build(folder: Path, languages: "LanguagePair", order: "Order") -> "Report":
         report = build(folder, order, show)
     for source in report.sources:
         for line in _described(source):
-            print(readable(line))
+            say(line)
         if source.problem:
             warn(f"Warning: {source.problem}")
     for path in report.removed:
-        print(readable(f"{shown(path)}: removed"))
+        say(f"{shown(path)}: removed")
     with Bank.open(folder) as bank:
         examples, terms = bank.size
-    print(readable(f"{shown(folder)}: {counted(examples, 'example')}, {counted(terms, 'term')}"))
+    say(f"{shown(folder)}: {counted(examples, 'example')}, {counted(terms, 'term')}")
     if not report.sources:
         warn(f"No file says that it is from {languages.source} to {languages.target}. Name one.")
     return report

@@ -10,7 +10,7 @@ from typer import Argument, Exit, Option
 
 from bkb.cli.jobs import open_job
 from bkb.cli.options import AsJson, BankFolder, SourceCode, TargetCode
-from bkb.cli.streams import counted, print_json, readable, warn
+from bkb.cli.streams import counted, print_json, say, warn
 from bkb.errors import BkbError
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def check(
                 print_json(_as_json(segment, finding))
             else:
                 severity, code, message, *_ = finding
-                print(readable(f"{file}:{segment.line}: {severity}: {message} [{code}]"))
+                say(f"{file}:{segment.line}: {severity}: {message} [{code}]")
     summary = ", ".join(counted(counts[severity], severity) for severity in Severity)
     unchecked = "" if job.bank else " With no bank, terms and omissions were not checked."
     warn(f"{summary} in {counted(len(job.document), 'segment')}.{unchecked}")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from bkb.cli.progress import progress_display
-from bkb.cli.streams import counted, readable, warn
+from bkb.cli.streams import counted, say, warn
 from bkb.errors import BkbError
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def demo(
         print(f"English to Malay, from {counted(bank.size.examples, 'example')}:\n")
         for segment, (best, *_) in drafted.segments:
             _print_draft(bank, segment.source.text, best)
-    print(readable(f"The sample is in {folder}."))
+    say(f"The sample is in {folder}.")
     print(f'Open {_CHAPTER} there, and put the cursor in an empty msgstr "".', flush=True)
     if editor:
         _open_in_editor(folder)
@@ -60,12 +60,12 @@ def _copy_of_sample(folder: Path | None) -> Path:
 
 
 def _print_draft(bank: "Bank", source: str, draft: "Suggestion") -> None:
-    print(readable(source))
-    print(readable(f"→ {draft.text}"))
+    say(source)
+    say(f"→ {draft.text}")
     longest_first = sorted(draft.pieces, key=lambda piece: sum(a - b for a, b in piece.target))
     ids = dict.fromkeys(piece.examples[0] for piece in longest_first if piece.examples)
     for example in filter(None, map(bank.example, list(ids)[:_MOST_EXAMPLES])):
-        print(readable(f"    line {example.line}: {example.source} → {example.target}"))
+        say(f"    line {example.line}: {example.source} → {example.target}")
     print()
 
 

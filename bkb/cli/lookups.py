@@ -8,8 +8,8 @@ from typer import Argument, Option
 
 from bkb.cli.banks import open_bank
 from bkb.cli.options import AsJson, BankFolder, SourceCode, TargetCode
-from bkb.cli.streams import counted, input_lines, print_json, readable, shown, warn
-from bkb.text.codes import MARKER, without_codes
+from bkb.cli.streams import counted, input_lines, print_json, say, shown, warn
+from bkb.text.codes import MARKER, printable, without_codes
 
 if TYPE_CHECKING:
     from bkb.bank import Example, Hit, Match, Translation
@@ -86,7 +86,7 @@ def _as_json(example: "Example") -> dict[str, object]:
 
 def _match_text(match: "Match") -> str:
     score, example = match
-    return readable(f"{int(score)}% {example.source} → {example.target} ({shown(example.origin)})")
+    return printable(f"{int(score)}% {example.source} → {example.target} ({shown(example.origin)})")
 
 
 def _translation_json(phrase: str, side: str, translation: "Translation") -> dict[str, object]:
@@ -114,11 +114,11 @@ def _spans_without_codes(text: str, spans: Spans) -> list[list[int]]:
 
 def _print_translation(phrase: str, translation: "Translation") -> None:
     text = translation.text or "(no counterpart)"
-    print(readable(f"{phrase} → {text}: {counted(translation.count, 'time')}"))
+    say(f"{phrase} → {text}: {counted(translation.count, 'time')}")
     for example, source, target in translation.hits:
-        print(readable(f"  {_marked(example.source, source)}"))
-        print(readable(f"  {_marked(example.target, target)}"))
-        print(readable(f"    example {example.id}, {shown(example.origin)}"))
+        say(f"  {_marked(example.source, source)}")
+        say(f"  {_marked(example.target, target)}")
+        say(f"    example {example.id}, {shown(example.origin)}")
 
 
 def _marked(text: str, spans: Spans) -> str:

@@ -4,7 +4,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from bkb.cli.streams import readable, warn
+from bkb.cli.streams import warn
+from bkb.text.codes import printable
 
 # A stage's name, the share of it that is done if known, and a detail.
 Show = Callable[[tuple[str, float | None, str]], None]
@@ -52,7 +53,7 @@ def _bar() -> Iterator[Show]:
                 bar.remove_task(task)
             bar.add_task(stage, total=None if done is None else 1, detail="")
             bar.start()
-        bar.update(bar.task_ids[0], completed=done, detail=readable(note))
+        bar.update(bar.task_ids[0], completed=done, detail=printable(note))
 
     try:
         yield show

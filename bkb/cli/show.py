@@ -7,7 +7,7 @@ from typer import Argument, Option
 from bkb.cli.banks import open_bank
 from bkb.cli.options import AsJson, BankFolder, SourceCode, TargetCode
 from bkb.cli.progress import progress_display
-from bkb.cli.streams import counted, print_json, readable, shown, warn
+from bkb.cli.streams import counted, print_json, say, shown, warn
 from bkb.errors import BkbError
 from bkb.text.codes import without_codes
 
@@ -96,8 +96,8 @@ def _print_phrases(phrases: "list[BilingualPhrase]", *, as_json: bool) -> None:
             print_json(phrase._asdict() | texts)
         else:
             times = counted(phrase.count, "time")
-            print(readable(f"{phrase.pattern} → {phrase.counterpart}: {times} in the bank"))
-            print(readable(f"  {phrase.source} → {phrase.target}"))
+            say(f"{phrase.pattern} → {phrase.counterpart}: {times} in the bank")
+            say(f"  {phrase.source} → {phrase.target}")
     if not phrases:
         warn("No verb pattern with a clear counterpart was found in this pair.")
 
@@ -107,12 +107,12 @@ def _print_patterns(found: "list[VerbPattern]", *, as_json: bool) -> None:
         if as_json:
             print_json(_pattern_json(pattern))
             continue
-        print(readable(f"{pattern.text}: {counted(pattern.count, 'time')}"))
+        say(f"{pattern.text}: {counted(pattern.count, 'time')}")
         for text, count, hits in pattern.counterparts:
-            print(readable(f"  {text}: {counted(count, 'time')}"))
+            say(f"  {text}: {counted(count, 'time')}")
             for example, ((start, end),), ((low, high),) in hits:
                 phrases = f"{example.source[start:end]} → {example.target[low:high]}"
-                print(readable(f"    {phrases} (example {example.id}, {shown(example.origin)})"))
+                say(f"    {phrases} (example {example.id}, {shown(example.origin)})")
     if not found:
         warn("The examples show no such pattern.")
 

@@ -9,12 +9,11 @@ from io import TextIOWrapper
 from pathlib import Path
 
 from bkb.errors import BkbError
-from bkb.text.codes import with_visible_codes
+from bkb.text.codes import printable
 
 _LONGEST_LINE = 1 << 19  # bytes; more than the longest segment can take
 _LINE_BREAKS = re.compile("\r\n|[\n\r]")
 _OTHER_BREAKS = re.compile("[\x85\u2028\u2029]")  # some readers of JSON lines split at these
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
 
 
 def use_utf8() -> None:
@@ -46,7 +45,7 @@ def input_lines() -> Iterator[str]:
 def print_line(*texts: str) -> None:
     """Print texts as one line with tabs between, at once: a script may be waiting for it."""
     cells = [_LINE_BREAKS.sub(" ", text) for text in texts]
-    print(*(map(readable, cells) if sys.stdout.isatty() else cells), sep="\t", flush=True)
+    print(*(map(printable, cells) if sys.stdout.isatty() else cells), sep="\t", flush=True)
 
 
 def print_json(value: object) -> None:
@@ -55,13 +54,12 @@ def print_json(value: object) -> None:
     sys.stdout.flush()
 
 
+def say(message: str) -> None:
+    print(printable(message))
+
+
 def warn(message: str) -> None:
-    print(readable(message), file=sys.stderr)
-
-
-def readable(text: str) -> str:
-    """Text for people: on one line, with its codes as tags, and nothing that a terminal obeys."""
-    return _CONTROLS.sub(lambda found: repr(found[0])[1:-1], with_visible_codes(text))
+    print(printable(message), file=sys.stderr)
 
 
 def counted(count: int, noun: str) -> str:

@@ -7,7 +7,7 @@ from typer import Argument, Option
 from bkb.cli.banks import open_bank
 from bkb.cli.options import AsJson, BankFolder, SourceCode, TargetCode
 from bkb.cli.progress import progress_display
-from bkb.cli.streams import print_json, readable, shown, warn
+from bkb.cli.streams import print_json, say, shown, warn
 
 
 def templates(
@@ -20,9 +20,13 @@ def templates(
 ) -> None:
     """List the translation templates that the examples teach, with their examples.
 
-    With a phrase, only the examples that have it are compared, which is much quicker.
+    Without a phrase, a large bank's templates come from a sample of its examples.
     """
+    from bkb.bank.templates import MOST_SAMPLED
+
     with open_bank(bank, source, target) as opened:
+        if not phrase and (size := opened.size.examples) > MOST_SAMPLED:
+            warn(f"Sampling {MOST_SAMPLED:,} of {size:,} examples. Give a phrase to find others.")
         with progress_display() as progress:
             found = opened.templates(
                 phrase,
@@ -33,9 +37,9 @@ def templates(
             if as_json:
                 print_json(template._asdict() | {"confidence": round(template.confidence, 2)})
                 continue
-            print(readable(f"{template.source} → {template.target}: {template.confidence:.0%}"))
+            say(f"{template.source} → {template.target}: {template.confidence:.0%}")
             for example in filter(None, map(opened.example, template.examples)):
                 place = f"example {example.id}, {shown(example.origin)}"
-                print(readable(f"  {example.source} → {example.target} ({place})"))
+                say(f"  {example.source} → {example.target} ({place})")
     if not found:
         warn("The examples teach no such template. It takes two that are partly alike.")

@@ -7,9 +7,10 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from rich.cells import cell_len
 
-from bkb.structure.notation import node_intervals, node_name, printable
+from bkb.structure.notation import node_intervals, node_name
 from bkb.structure.sstc import ROOT, Sstc
 from bkb.structure.synchronous import SynchronousSstc
+from bkb.text.codes import printable
 
 _FONT_SIZE = 12
 _CELL = 7.5  # the width of a character, with a little to spare

@@ -1,15 +1,11 @@
 """A synchronous SSTC as text, in the notation of its authors, and as JSON."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from bkb.structure.sstc import ROOT, Sstc, Words, intervals, runs
 from bkb.structure.synchronous import Correspondence, SynchronousSstc
-from bkb.text.codes import with_visible_codes
-
-# What a terminal would obey, or XML refuse.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+from bkb.text.codes import printable
 
 
 def as_text(trees: SynchronousSstc) -> str:
@@ -51,11 +47,6 @@ def node_name(tree: Sstc, number: int) -> str:
 def node_intervals(tree: Sstc, number: int) -> str:
     """(SNODE/STREE)"""
     return f"({intervals(tree.nodes[number].snode)}/{intervals(tree.strees[number])})"
-
-
-def printable(text: str) -> str:
-    """Inline codes as numbered tags, and control characters as escapes."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], with_visible_codes(text))
 
 
 def _numbered(tree: Sstc) -> str:

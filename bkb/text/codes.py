@@ -19,6 +19,9 @@ _FIRST, _LAST = 0x10C000, 0x10FFFB
 MAX_CODES = (_LAST - _FIRST + 1) // len(Role)
 MARKER = re.compile(f"[{chr(_FIRST)}-{chr(_LAST)}]")
 
+# What a terminal would obey, or XML refuse.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
 
 def marker(number: int, role: Role) -> str:
     """The character for a segment's code `number`, from 0. Both ends of a pair share a number."""
@@ -44,3 +47,8 @@ def with_visible_codes(text: str) -> str:
         return ("<{}>", "</{}>", "<{}/>")[role].format(number + 1)
 
     return MARKER.sub(tag, text)
+
+
+def printable(text: str) -> str:
+    """Text for people: on one line, with its codes as tags and control characters as escapes."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], with_visible_codes(text))

@@ -80,3 +80,10 @@ def test_confidence_counts_examples_with_the_source_but_not_the_target(learn):
     expected = (agreeing + smoothing) / (agreeing + dissenting + 1)
     assert found["you ~ +2SG"].confidence == pytest.approx(expected)
     assert expected < found["come ~ gel"].confidence
+
+
+def test_a_large_bank_is_sampled_but_compared_with_all_its_examples(learn, monkeypatch):
+    monkeypatch.setattr("bkb.bank.templates.MOST_SAMPLED", 1)
+    found = learn(I_CAME, YOU_CAME, RUN, WALK)
+    assert "run ~ koş" in found
+    assert "you ~ +2SG" not in found
