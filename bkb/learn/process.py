@@ -12,7 +12,12 @@ from bkb.errors import BkbError
 from bkb.learn.plan import Order
 from bkb.learn.progress import OnProgress, Progress, Report, Stage, quietly
 
+# The build yields to the editor. On Windows that is asked for at the start, as is having no window.
 _NICENESS = 10
+if sys.platform == "win32":
+    _FLAGS = subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW
+else:
+    _FLAGS = 0
 # -P keeps the working folder, which may be anybody's, out of the module search path.
 _COMMAND = ("-P", "-c", f"from {__name__} import serve; serve()")
 
@@ -28,7 +33,10 @@ class BuildProcess:
         self._is_cancelled = False
         self._job = pickle.dumps((folder, order))
         self._process = subprocess.Popen(
-            [sys.executable, *_COMMAND], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            [sys.executable, *_COMMAND],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            creationflags=_FLAGS,
         )
 
     def wait(self, progress: OnProgress = quietly) -> Report:
@@ -36,7 +44,7 @@ class BuildProcess:
         with self._process as process:
             try:
                 return self._converse(progress)
-            except (EOFError, BrokenPipeError, pickle.UnpicklingError) as error:
+            except (EOFError, pickle.UnpicklingError) as error:
                 if self._is_cancelled:
                     raise BuildCancelledError from None
                 raise BkbError("The build stopped unexpectedly. The bank is intact.") from error
@@ -50,7 +58,8 @@ class BuildProcess:
 
     def _converse(self, progress: OnProgress) -> Report:
         assert self._process.stdin and self._process.stdout
-        with self._process.stdin as job:
+        # If it has ended, Windows reports no broken pipe but an invalid argument. Reading tells.
+        with suppress(OSError), self._process.stdin as job:
             job.write(self._job)
         while not isinstance(message := pickle.load(self._process.stdout), Report):
             if isinstance(message, BkbError):
