@@ -6,7 +6,7 @@ from bkb.kernels import Array, Bytes, Floats, Ints
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.segment import Segment
 from bkb.rules.templates.cues import Role, Text
-from bkb.rules.templates.endings import ENDING, FINGERPRINT, endings_of, fingerprint
+from bkb.rules.templates.endings import ENDING, FINGERPRINT, Endings, endings_of, fingerprint
 from bkb.rules.templates.regression import Weights, blank_weights, fit, predict
 from bkb.store.columns import Arrays, json_from_array, json_to_array, nested, under
 from bkb.store.corpus import View
@@ -84,27 +84,33 @@ def _fitted(knowledge: Knowledge) -> Arrays:
     source, target = endings_of(knowledge)
     places = _sample(view)
     words, last_links = view.source.words[places], view.source.high[places]
-    own = source.parts(words)[:, ENDING]
-    shapes = np.array([fingerprint(*each) for each in source.endings], np.int32)[own]
-    text = _text(words, view.source.stem_of[words], shapes, roles)
+    text = _text(words, view.source.stem_of[words], _shapes(source, words), roles)
     tokens = np.flatnonzero((text.roles == Role.CONTENT) & (last_links != UNLINKED))
     linked = view.target.starts[view.source.owners[places[tokens]]] + last_links[tokens]
     is_word = view.target.kind_of[view.target.words[linked]] == Kind.WORD
     parts = target.parts(view.target.words[linked[is_word]])
-    counts = np.bincount(parts[:, ENDING:].ravel())
-    numbers = np.flatnonzero(counts > _LEAST_SHARE * len(parts)).tolist()
-    numbers = sorted(numbers, key=lambda each: (-counts[each], target.endings[each]))[
-        :_MOST_ENDINGS
-    ]
+    numbers = _commonest_endings(target, parts)
     endings = [target.endings[number] for number in numbers]
     weights = blank_weights(endings if len(endings) > 1 else [])
     if len(endings) > 1:
-        answers = _columns(np.array(numbers), len(counts))[parts[:, ENDING:]]
+        answers = _columns(np.array(numbers), len(target.endings))[parts[:, ENDING:]]
         lessons = np.column_stack([tokens[is_word], parts[:, FINGERPRINT:ENDING], answers])
         lessons = lessons[answers.min(axis=1) < len(endings)].astype(np.int32)
         fit(weights, text, np.random.default_rng(0).permutation(lessons))
     size = np.array([_size(view)])
     return {**weights._asdict(), "roles": roles, "size": size, "endings": json_to_array(endings)}
+
+
+def _shapes(side: Endings, words: Ints) -> Array:
+    """A fingerprint of each word's ending."""
+    own = side.parts(words)[:, ENDING]  # first, since it numbers the endings
+    return np.array([fingerprint(*each) for each in side.endings], np.int32)[own]
+
+
+def _commonest_endings(side: Endings, parts: Ints) -> list[int]:
+    counts = np.bincount(parts[:, ENDING:].ravel())
+    common = np.flatnonzero(counts > _LEAST_SHARE * len(parts)).tolist()
+    return sorted(common, key=lambda each: (-counts[each], side.endings[each]))[:_MOST_ENDINGS]
 
 
 def _sample(view: View) -> Array:
