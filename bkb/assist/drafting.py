@@ -1,14 +1,14 @@
 """What changes a document or teaches the bank: confirming, filling in, and moving on."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from bkb.assist.job import Job, Side, Spot
+from bkb.assist.job import Job, Spot
 from bkb.bank import Bank, RuleKind
+from bkb.checks.findings import unmatched
 from bkb.errors import BkbError
-from bkb.formats import Change, Edit, Segment, State, Status
+from bkb.formats import Change, Edit, Segment, Side, State, Status
 from bkb.formats.fitness import is_blank
 from bkb.text.tokens import tokenize
 
@@ -119,21 +119,9 @@ def replacements(bank: Bank, spot: Spot) -> list[str]:
 
 def missing_placeables(spot: Spot) -> list[str]:
     """The source's tags, placeholders, numbers and URLs that the target lacks, in order."""
-    source, target = (
-        [
-            t.text
-            for t in tokenize(side.of(spot.segment).text, spot.language(side))
-            if t.kind.is_placeable
-        ]
-        for side in Side
-    )
-    present = Counter(target)
-    missing = []
-    for text in source:
-        present[text] -= 1
-        if present[text] < 0:
-            missing.append(text)
-    return missing
+    sides = (tokenize(side.of(spot.segment).text, spot.language(side)) for side in Side)
+    source, target = ([(t.text, t.text) for t in side if t.kind.is_placeable] for side in sides)
+    return unmatched(source, target)[0]
 
 
 def insert_tag(spot: Spot) -> Edit:

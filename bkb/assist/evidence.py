@@ -7,10 +7,10 @@ from typing import NamedTuple
 from rapidfuzz.fuzz import ratio
 
 from bkb.assist.ghost import Offer
-from bkb.assist.job import Side, Spot, Stretch
+from bkb.assist.job import Spot, Stretch
 from bkb.assist.runs import joined, wording
 from bkb.bank import Bank, Example, Hit, Reader, RuleKind, Translation, VerbPattern, WordLink
-from bkb.formats import Kind
+from bkb.formats import Kind, Side
 from bkb.search.concordance import DOUBTFUL
 from bkb.text.stems import stem
 from bkb.text.tokens import Token, tokenize
@@ -18,6 +18,7 @@ from bkb.translate.suggestion import Span
 
 _MOST_TRANSLATIONS = 5
 _MOST_PATTERNS = 2
+_MOST_EXAMPLES = 2
 _MOST_REFERENCES = 50  # for each translation
 _NEIGHBOURS = 5
 _LEAST_NEIGHBOUR = 30  # percent
@@ -145,7 +146,7 @@ def _closest(bank: Bank, spot: Spot, word: Token, translations: list[Translation
         if hit.source and hit.target and is_telling:
             text = wording(getattr(hit.example, side.other), getattr(hit, side.other))
             by_wording.setdefault(spot.language(side.other).fold(text), hit)
-    return list(by_wording.values())[:2] or others[:1]
+    return list(by_wording.values())[:_MOST_EXAMPLES] or others[:1]
 
 
 def _hit_in(bank: Bank, spot: Spot, word: Token, example: Example) -> Hit | None:

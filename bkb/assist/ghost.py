@@ -6,10 +6,10 @@ from itertools import accumulate, islice
 from typing import NamedTuple
 
 from bkb.assist.drafting import missing_placeables, open_after
-from bkb.assist.job import Side, Spot, Stretch
+from bkb.assist.job import Spot, Stretch
 from bkb.assist.runs import joined, wording
 from bkb.bank import Bank, RuleKind, Suggestion
-from bkb.formats import State
+from bkb.formats import Side, State
 from bkb.text.codes import with_visible_codes
 from bkb.text.tokens import Kind, split, tokenize
 

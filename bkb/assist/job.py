@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -12,24 +11,12 @@ from typing import NamedTuple
 from bkb.assist.prose import ProsePair
 from bkb.bank import Context, Place, RuleKind
 from bkb.errors import BkbError
-from bkb.formats import Document, Edit, Passage, Segment, State
+from bkb.formats import Document, Edit, Segment, Side, State
 from bkb.formats.limits import TOO_LONG
 from bkb.text.codes import without_codes
 from bkb.text.languages import Language, LanguagePair
 from bkb.text.tokens import Kind, Token, tokenize
 from bkb.translate.suggestion import Span
-
-
-class Side(StrEnum):
-    SOURCE = "source"
-    TARGET = "target"
-
-    @property
-    def other(self) -> "Side":
-        return Side.TARGET if self is Side.SOURCE else Side.SOURCE
-
-    def of(self, segment: Segment) -> Passage:
-        return segment.source if self is Side.SOURCE else segment.target
 
 
 class Stretch(NamedTuple):

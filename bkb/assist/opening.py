@@ -48,9 +48,9 @@ def open_job(path: Path, text: str, setting: Setting, read: Callable[[Path], str
         declared = workspace.languages_in(path, document)
         languages = _pair(path, *known_languages(declared, workspace, setting))
         if len(document.languages.targets) != 1 or document.languages.source != languages.source:
-            document = open_document(path, text, languages)  # they choose a table's columns
+            document = open_document(path, text, languages)
     elif is_prose(path) and (target := language_in_name(path)):
-        source, _ = known_languages(Declared(None, (target,)), workspace, setting)
+        source, _ = known_languages(Declared.of(None, target), workspace, setting)
         if not (found := find_source(path, source)):
             return None
         original, languages = found[0], LanguagePair(found[1], target)

@@ -6,11 +6,13 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from rich.cells import cell_len
 
 from bkb.bank import Hit, WordLink
-from bkb.structure.notation import printable
+from bkb.text.codes import printable
 from bkb.text.languages import Language, LanguagePair
 from bkb.text.tokens import Token, tokenize
 from bkb.translate.suggestion import Span
 
+_SVG = "http://www.w3.org/2000/svg"
+_FONT = {"font-family": "monospace", "font-size": "11", "text-anchor": "middle"}
 _MOST_CELLS = 58  # in a row; a hover is about 500 pixels wide
 _CELL = 7  # pixels
 _BASELINES = 11, 48
@@ -30,13 +32,7 @@ def link_picture(hit: Hit, links: Sequence[WordLink], languages: LanguagePair) -
     ]
     width = _CELL * max(sum(map(_cells, row)) for row in rows)
     middles = [_middles(row, width) for row in rows]
-    svg = Element(
-        "svg",
-        {"font-family": "monospace", "font-size": "11", "text-anchor": "middle"},
-        xmlns="http://www.w3.org/2000/svg",
-        width=str(width),
-        height=str(_HEIGHT),
-    )
+    svg = Element("svg", _FONT, xmlns=_SVG, width=str(width), height=str(_HEIGHT))
     for row, middle, spans, y in zip(rows, middles, marks, _BASELINES, strict=True):
         for token in row:
             colour = _MARKED if _is_in(token.start, spans) else _PLAIN

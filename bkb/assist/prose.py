@@ -16,8 +16,8 @@ from bkb.formats.document import Change, Document, Edit
 from bkb.formats.editing import check_document_size
 from bkb.formats.files import blaming
 from bkb.formats.fitness import state_of
-from bkb.formats.limits import MAX_SEGMENT_CHARACTERS, TOO_LONG
-from bkb.formats.lines import line_end_of
+from bkb.formats.limits import TOO_LONG, is_too_long
+from bkb.formats.lines import BOM, line_end_of
 from bkb.formats.prose import Prose, is_markdown
 from bkb.formats.prose_blocks import Opening
 from bkb.formats.prose_inline import Inline, codes_of
@@ -218,7 +218,7 @@ class ProsePair(Document):
             source.passage,
             target.passage,
             state_of(*texts, is_draft=False, languages=self.languages),
-            fault=TOO_LONG if max(map(len, texts)) > MAX_SEGMENT_CHARACTERS else "",
+            fault=TOO_LONG if is_too_long(*texts) else "",
             codes=codes_of(source, target),
             number=self._number(tie),
             line=self._target.line_at(start),
@@ -258,7 +258,7 @@ class ProsePair(Document):
         if not first.target.exists and opens_block:
             place = writing.block_end(self._target, tie.target.start)
         text = "".join(self._pieces(changes, done, place))
-        if not self.text[:place].lstrip("\ufeff"):
+        if not self.text[:place].lstrip(BOM):
             text = text.lstrip("\r\n")
         if not first.target.exists and not tie.target.start and len(self._target):
             text += line_end_of(self.text) * 2
@@ -289,4 +289,4 @@ class ProsePair(Document):
 
     def _opens_block(self, done: int, tie: Tie) -> bool:
         """Whether a block starts between source sentence `done` and this tie."""
-        return bool(self._source.table[done : tie.source.start + 1, 2].any())
+        return bool(self._source.openings[done : tie.source.start + 1].any())

@@ -80,7 +80,7 @@ class Ties:
             return after
         if before.is_pinned and not before.target and before.target.start == sentence:
             return before
-        openings = self.source.table[before.source.stop : after.source.start, 2]
+        openings = self.source.openings[before.source.stop : after.source.start]
         if opening is Opening.NONE and index and before.target.stop == sentence:
             goes_on = len(openings) and openings[0] == Opening.NONE
             return self.of_source(before.source.stop) if goes_on else before

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from bkb.formats.lines import LINE_END, line_end_of
+from bkb.formats.lines import BOM, LINE_END, line_end_of
 from bkb.formats.prose import Prose
 from bkb.formats.prose_blocks import Opening
 from bkb.formats.prose_inline import Inline, guard_line_start, spell_markdown
@@ -31,7 +31,7 @@ def spell(text: str, prose: Prose, before: str, source: Inline, target: Inline) 
 
 
 def line_before(prose: Prose, offset: int) -> str:
-    start = max(prose.text.rfind("\n", 0, offset) + 1, prose.text.startswith("\ufeff"))
+    start = max(prose.text.rfind("\n", 0, offset) + 1, prose.text.startswith(BOM))
     return prose.text[start:offset]
 
 

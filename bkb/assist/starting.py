@@ -8,6 +8,8 @@ from bkb.bank import Workspace
 from bkb.errors import BkbError
 from bkb.formats import Declared, catalog_from_template, declared_languages, write_atomically
 from bkb.formats.files import blaming
+from bkb.formats.lines import BOM, line_end_of
+from bkb.formats.pot import locale_name
 from bkb.formats.prose import is_prose, read_text
 from bkb.learn.config import FILE_NAME
 from bkb.learn.documents import language_in_name
@@ -27,7 +29,7 @@ def start_translation(path: Path, text: str, languages: LanguagePair, setting: S
     if languages.source == languages.target:
         raise BkbError(f"{path.name} is in {languages.source} already. Choose another language.")
     if path.suffix.lower() == ".pot":
-        started = path.with_name(f"{languages.target.tag.replace('-', '_')}.po")
+        started = path.with_name(f"{locale_name(languages.target)}.po")
         if any(other != path for other in path.parent.glob("*.pot")):
             started = path.with_suffix(f".{started.name}")
         content = catalog_from_template(text, languages.target)
@@ -47,14 +49,14 @@ def start_translation(path: Path, text: str, languages: LanguagePair, setting: S
 def remember(workspace: Workspace, source: Language, target: Language | None = None) -> None:
     """Put languages into bkb.toml, where it has none yet. The rest of that file stays as it is."""
     path, config = workspace.root / FILE_NAME, workspace.config
-    lines = [] if config.source else [f'source = "{source}"\n']
+    lines = [] if config.source else [f'source = "{source}"']
     if target and not config.targets:
-        lines.append(f'target = "{target}"\n')
+        lines.append(f'target = "{target}"')
     elif target and len(config.targets) > 1:
         raise BkbError(f"{path} has several targets. Name the file's own, as in a.en-de.tsv.")
     if lines:
-        old = read_text(path) if path.exists() else ""
-        write_atomically(path, "".join([*lines, old]).encode())
+        old = read_text(path).removeprefix(BOM) if path.exists() else ""
+        write_atomically(path, line_end_of(old).join([*lines, old]).encode())
 
 
 def _translation_of(path: Path, languages: LanguagePair) -> Path:

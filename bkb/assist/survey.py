@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from typing import NamedTuple
 
-from bkb.assist.job import Job, Side, Stretch
+from bkb.assist.job import Job, Stretch
 from bkb.bank import Bank
 from bkb.checks import Finding, check_consistency, check_segment
 from bkb.formats import Segment
@@ -17,7 +17,7 @@ class Problem(NamedTuple):
 
     @property
     def stretch(self) -> Stretch:
-        side, finding = Side(self.finding.side), self.finding
+        side, finding = self.finding.side, self.finding
         return Stretch(side, *side.of(self.segment).document_span(finding.start, finding.stop))
 
 
@@ -63,4 +63,6 @@ class Survey:
 
 
 def _key(segment: Segment) -> tuple[object, ...]:
-    return segment.source.text, segment.target.text, segment.state, segment.plural, segment.fault
+    """All that the checks look at."""
+    marks = segment.state, segment.fault, segment.protected, segment.has_placeholders
+    return segment.source.text, segment.target.text, segment.plural, *marks

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from bkb.assist.drafting import LEAST_MATCH
-from bkb.assist.job import Side, Spot
+from bkb.assist.job import Spot
 from bkb.assist.workbench import origin
 from bkb.bank import Bank, Example, Structure
 from bkb.errors import BkbError
+from bkb.formats import Side
 from bkb.structure.drawing import as_svg
 from bkb.structure.synchronous import SynchronousSstc
 from bkb.text.tokens import Token

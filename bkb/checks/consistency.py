@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from bkb.checks.findings import Finding, Fix, Severity, Side, quoted
-from bkb.formats.segments import Segment, State
+from bkb.checks.findings import Finding, Fix, Severity, quoted
+from bkb.formats.segments import Segment, Side, State
 
 
 def check_consistency(segments: Iterable[Segment]) -> list[tuple[Segment, Finding]]:

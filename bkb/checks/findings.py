@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple, TypeVar
 
 from bkb.checks.choices import without_choices
+from bkb.formats.segments import Side
 from bkb.text.codes import with_visible_codes
 from bkb.text.languages import Language
 from bkb.text.tokens import Token, tokenize
@@ -19,11 +20,6 @@ class Severity(StrEnum):
     ERROR = "error"  # would break the program or the markup
     WARNING = "warning"  # probably wrong
     HINT = "hint"  # often done on purpose
-
-
-class Side(StrEnum):
-    SOURCE = "source"
-    TARGET = "target"
 
 
 class Fix(NamedTuple):

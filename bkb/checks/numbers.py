@@ -22,6 +22,7 @@ _MYRIAD = re.compile("[万萬億亿만억]")
 _AFTERNOON = re.compile(r"\d ?p\.?m\b", re.IGNORECASE)
 _COUNTED = re.compile(r"[ \u00a0-]?[^\W\d_]")
 _HOURS_ON_A_CLOCK = 12
+_CLOCK_DIGITS = 2  # of an hour, a day or a month
 _ROUND_DIGITS = 2  # a number with more is seldom written in words
 
 
@@ -116,12 +117,16 @@ def _significant_digits(number: Token) -> str:
 
 def _hour(number: Token) -> Hashable:
     value = number.key
-    return int(value) % _HOURS_ON_A_CLOCK if value.isdecimal() and len(value) <= 2 else value
+    return (
+        int(value) % _HOURS_ON_A_CLOCK
+        if value.isdecimal() and len(value) <= _CLOCK_DIGITS
+        else value
+    )
 
 
 def _plain(digits: str) -> str:
     """The month of a date may have a zero in front."""
-    return _ascii(digits).removeprefix("0") if len(digits) == 2 else _ascii(digits)
+    return _ascii(digits).removeprefix("0") if len(digits) == _CLOCK_DIGITS else _ascii(digits)
 
 
 def _ascii(digits: str) -> str:

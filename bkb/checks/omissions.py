@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from bkb.align.grids import MAX_TOKENS
-from bkb.checks.findings import Finding, Severity, Side, Text, quoted
+from bkb.checks.findings import Finding, Severity, Text, quoted
+from bkb.formats.segments import Side
 from bkb.rules.knowledge import Knowledge
 from bkb.store.corpus import View, linked_count
 from bkb.store.counts import ANY

@@ -10,6 +10,7 @@ from bkb.formats.segments import Plural
 from bkb.text.tokens import Kind, Token, keeps_its_order
 
 _NUMBERED = re.compile(r"%(\d+)\$(.*)|\{(\d+)\}")
+_OWN_DIGITS = re.compile(r"(%(?:\d+\$)?)I(\d*l{0,2}[diu])")
 _TURKISH_PERCENTAGE = re.compile("%[4-9]")  # few messages have so many of Qt's arguments
 _COUNT = re.compile(r"%.*[diu]|%1|.*(?:\bn\b|num|count|amount|total).*|\{0?\}", re.IGNORECASE)
 
@@ -61,10 +62,17 @@ def _differences(source: Text, target: Text) -> tuple[list[Token], list[Token]]:
 
 def _placeholders(text: Text) -> list[Token]:
     return [
-        token
+        _without_digits_flag(text, token)
         for token in text.tokens
         if token.kind is Kind.PLACEHOLDER and not is_percentage(text, token)
     ]
+
+
+def _without_digits_flag(text: Text, token: Token) -> Token:
+    """gettext lets a translation ask for its language's own digits, by %Id for %d."""
+    if found := _OWN_DIGITS.match(text.text, token.start):
+        return token._replace(text=found[1] + found[2], end=found.end())
+    return token
 
 
 def _arguments(tokens: list[Token]) -> Iterator[tuple[Hashable, Token]]:
@@ -111,14 +119,12 @@ def _misordered(source: Text, target: Text, first: Token) -> Finding:
 def _numbering(source: Text, target: Text) -> Fix | None:
     """Turn `%d %s` into `%2$d %1$s`, if the source leaves no doubt which is which."""
     wanted = [token.text for token in _placeholders(source) if keeps_its_order(token)]
-    if len(set(wanted)) < len(wanted) or not all(
-        each[0] == "%" and "*" not in each for each in wanted
-    ):
+    can_be_numbered = all(each[0] == "%" and "*" not in each for each in wanted)
+    if len(set(wanted)) < len(wanted) or not can_be_numbered:
         return None
     text = target.text
     for token in reversed(_placeholders(target)):
         if token.text in wanted:
-            text = (
-                f"{text[: token.start + 1]}{wanted.index(token.text) + 1}${text[token.start + 1 :]}"
-            )
+            place = token.start + len("%")
+            text = f"{text[:place]}{wanted.index(token.text) + 1}${text[place:]}"
     return Fix("Number the placeholders", text)

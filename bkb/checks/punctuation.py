@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import regex
 
-from bkb.checks.findings import Finding, Fix, Severity, Side, Text, quoted
+from bkb.checks.findings import Finding, Fix, Severity, Text, quoted
+from bkb.formats.segments import Side
 
 _FORMS = {".": ".。．｡।॥۔։።។။", "?": "?？؟፧\u037e", "!": "!！", ":": ":："}
 _OWN_FORMS = {

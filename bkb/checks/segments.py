@@ -5,15 +5,16 @@ from heapq import merge
 from typing import TYPE_CHECKING
 
 from bkb.checks.consistency import check_consistency
-from bkb.checks.findings import Finding, Severity, Side, Text
+from bkb.checks.findings import Finding, Severity, Text
 from bkb.checks.numbers import check_numbers
 from bkb.checks.placeholders import check_links, check_placeholders
+from bkb.checks.protected import check_protected
 from bkb.checks.punctuation import check_punctuation
 from bkb.checks.spaces import check_spaces
 from bkb.checks.tags import check_tags
 from bkb.formats.document import Document
-from bkb.formats.limits import MAX_SEGMENT_CHARACTERS, TOO_LONG
-from bkb.formats.segments import Segment, State
+from bkb.formats.limits import TOO_LONG, is_too_long
+from bkb.formats.segments import Segment, Side, State
 from bkb.text.languages import LanguagePair
 
 if TYPE_CHECKING:
@@ -25,17 +26,19 @@ def check_segment(
 ) -> list[Finding]:
     """What seems wrong with a translation. Terms and omissions need a bank's `knowledge`."""
     texts = segment.source.text, segment.target.text
-    if fault := segment.fault or (
-        TOO_LONG if max(map(len, texts)) > MAX_SEGMENT_CHARACTERS else ""
-    ):
+    if fault := segment.fault or (TOO_LONG if is_too_long(*texts) else ""):
         message = f"The segment cannot be checked: {fault.rstrip('.')}."
         return [Finding(Severity.ERROR, "malformed", message, Side.TARGET, 0, len(texts[1]))]
     if segment.state in (State.OPEN, State.LOCKED):
         return []
     source, target = map(Text.read, Side, texts, languages)
+    placeholders = check_placeholders(source, target, segment.plural)
+    if not segment.has_placeholders:  # no program fails, yet a date's %d may still be wanted
+        placeholders = [each._replace(severity=Severity.HINT, fix=None) for each in placeholders]
     return [
-        *check_placeholders(source, target, segment.plural),
+        *placeholders,
         *check_tags(source, target),
+        *check_protected(source, target, segment.protected),
         *check_numbers(source, target, segment.plural),
         *check_links(source, target),
         *check_spaces(source, target),

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from bkb.checks.findings import Finding, Fix, Severity, Side, Text
+from bkb.checks.findings import Finding, Fix, Severity, Text
+from bkb.formats.segments import Side
 from bkb.text.tokens import is_unspaced
 
 _FULL_WIDTH_SIGNS = "。，、：；！？（）「」"

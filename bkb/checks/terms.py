@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from bkb.checks.findings import Finding, Severity, Side, Text, quoted
+from bkb.checks.findings import Finding, Severity, Text, quoted
+from bkb.formats.segments import Side
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.terms import terms_in
 from bkb.search.query import Query

@@ -15,7 +15,7 @@ from bkb.formats.registry import (
     read_units,
 )
 from bkb.formats.saving import DocumentFile, load_document
-from bkb.formats.segments import Passage, Plural, Segment, State
+from bkb.formats.segments import Passage, Plural, Segment, Side, State
 from bkb.formats.units import Declared, Glossary, Kind, Known, Notice, Reading, Skipped, Unit
 
 __all__ = [
@@ -33,6 +33,7 @@ __all__ = [
     "Plural",
     "Reading",
     "Segment",
+    "Side",
     "Skipped",
     "State",
     "Status",

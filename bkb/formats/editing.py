@@ -13,7 +13,7 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from bkb.errors import BkbError
 from bkb.formats.document import Change, Document, Edit
-from bkb.formats.limits import MAX_DOCUMENT_CHARACTERS, MAX_SEGMENT_CHARACTERS, TOO_LONG
+from bkb.formats.limits import DOCUMENT_LIMIT, MAX_DOCUMENT_CHARACTERS, TOO_LONG, is_too_long
 from bkb.formats.lines import count_line_ends
 from bkb.formats.segments import Segment, State
 from bkb.formats.syntax import HEAD_ENTRIES, Entry, Syntax
@@ -32,8 +32,7 @@ def open_entries(text: str, syntax_for: Callable[[str], Syntax[Any]]) -> Documen
 
 def check_document_size(size: int) -> None:
     if size > MAX_DOCUMENT_CHARACTERS:
-        megabytes = MAX_DOCUMENT_CHARACTERS // 1_000_000
-        raise BkbError(f"a document over {megabytes} MB cannot be opened. Split it.")
+        raise BkbError(f"a document over {DOCUMENT_LIMIT} cannot be opened. Split it.")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -92,12 +91,8 @@ class EntryDocument(Document):
             if change.segment.state is not State.LOCKED:
                 index, within = self._locate(change.segment.number)
                 by_entry[index].append((within, change))
-        edits = []
-        for index in sorted(by_entry):
-            old, new = self.entries[index].text, self._rewritten(index, by_entry[index])
-            if new != old:
-                edits.append(_difference(old, new, self._start(index)))
-        return edits
+        edits = self._edits_to({at: self._rewritten(at, own) for at, own in by_entry.items()})
+        return edits and [*self._head_edits(), *edits]
 
     def after(self, edit: Edit) -> Document:
         check_document_size(self._start(-1) + len(edit.text) - (edit.stop - edit.start))
@@ -116,6 +111,18 @@ class EntryDocument(Document):
             if first < HEAD_ENTRIES and edited._has_new_syntax():
                 return open_entries(edited.text, self.syntax_for)
         return edited
+
+    def _head_edits(self) -> list[Edit]:
+        head = self.entries[: min(self._entry_with(_SEGMENTS, 0), HEAD_ENTRIES)]
+        return self._edits_to(dict(enumerate(map(self.syntax.completed_head, head))))
+
+    def _edits_to(self, texts: dict[int, str]) -> list[Edit]:
+        """The edits that give some entries, by their index, these texts."""
+        return [
+            _difference(self.entries[index].text, new, self._start(index))
+            for index, new in sorted(texts.items())
+            if new != self.entries[index].text
+        ]
 
     def _has_new_syntax(self) -> bool:
         return self.syntax_for(_joined(self.entries[:HEAD_ENTRIES])) != self.syntax
@@ -156,16 +163,14 @@ class EntryDocument(Document):
         start, lines, segments = self.totals[:, index].tolist()
         entry = self.entries[index]
         segment = entry.segments[within]
-        is_too_long = (
-            max(len(segment.source.text), len(segment.target.text)) > MAX_SEGMENT_CHARACTERS
-        )
+        is_refused = is_too_long(segment.source.text, segment.target.text)
         # One XLIFF may bundle files in several language pairs, and a bank serves only one.
         is_foreign = self.syntax.languages(entry.next_scope) != self.languages
         return segment._replace(
             state=State.LOCKED if is_foreign else segment.state,
             source=segment.source.moved(start),
             target=segment.target.moved(start),
-            fault=TOO_LONG if is_too_long else segment.fault,
+            fault=TOO_LONG if is_refused else segment.fault,
             number=segments + within,
             line=lines + count_line_ends(entry.text[: segment.source.start]) + 1,
         )

@@ -7,11 +7,11 @@ import os
 import re
 import shutil
 import stat
-import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
 from bkb.errors import BkbError
 from bkb.formats.lines import BOM
@@ -69,15 +69,19 @@ def write_atomically(path: Path, data: bytes) -> None:
     """Whatever happens meanwhile, the file holds either all it held before or all of `data`."""
     refuse_if_read_only(path)
     real = path.resolve()
-    with blaming(path), tempfile.TemporaryDirectory(dir=real.parent, prefix=".bkb-") as folder:
-        draft = Path(folder, real.name)
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if real.exists():
-            shutil.copymode(real, draft)
-        draft.replace(real)
+    # What tempfile makes is private, and on Windows would stay so, shutting colleagues out.
+    draft = real.with_name(f".bkb-{uuid4().hex}")
+    with blaming(path):
+        try:
+            with draft.open("xb") as file:
+                if real.exists():
+                    shutil.copymode(real, draft)
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(real)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 @contextmanager

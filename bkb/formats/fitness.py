@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from bkb.formats.limits import MAX_SEGMENT_CHARACTERS, TOO_LONG
+from bkb.formats.limits import TOO_LONG, is_too_long
 from bkb.formats.segments import State
 from bkb.formats.units import Declared, Kind, Known, Notice, Reading, Skipped, Unit
 from bkb.text.codes import MARKER
@@ -14,6 +14,7 @@ UNTRANSLATED = "not translated"
 UNCONFIRMED = "fuzzy, rejected or not reviewed"
 MERGE_CONFLICT = "merge conflict"
 COPIED = "an untranslated copy of the source"
+NOT_EQUIVALENT = "marked as not equivalent to its source"
 REASONS = {State.OPEN: UNTRANSLATED, State.DRAFT: UNCONFIRMED, State.LOCKED: "locked"}
 
 # Names and labels such as "OK" or "Microsoft Office Word" are rightly the same in both languages.
@@ -77,7 +78,7 @@ def is_sentence(text: str) -> bool:
 def _flaw(unit: Unit, languages: LanguagePair) -> str | None:
     """Why a unit must not be learned, whatever its file says of it."""
     source, target = unit.source, unit.target
-    if len(source) > MAX_SEGMENT_CHARACTERS or len(target) > MAX_SEGMENT_CHARACTERS:
+    if is_too_long(source, target):
         return TOO_LONG
     if is_blank(source) or is_blank(target):
         return UNTRANSLATED

@@ -79,7 +79,7 @@ class InlineReader:
         start, stop = element.inner_start, element.inner_stop
         self.is_ill_formed |= not element.is_closed
         self._sides.append({})
-        if not _SPECIAL.search(text, start, stop):
+        if not _SPECIAL.search(text, start, stop):  # as most are: nothing to decode
             return Passage(text[start:stop], start, stop)
         self._seen, self._open = {}, {}
         return build_passage(text, start, stop, self._content(text, element))
@@ -124,7 +124,7 @@ class InlineReader:
         self.is_ill_formed |= not element.is_closed
         attributes = element.attributes()
         if element.name == "cp" and _HEX.fullmatch(digits := attributes.get("hex", "")):
-            yield element.start, element.stop, self._meaning(f"&#x{digits};")
+            yield element.start, element.stop, self._code_point(int(digits, 16))
         elif attributes.get("mtype") in _DELETIONS:
             yield element.start, element.stop, ""
         elif element.name in _ANNOTATIONS:
@@ -159,6 +159,13 @@ class InlineReader:
         if is_paired and role is Role.OPENING:
             self._open[link] = number
         return self._marker(number, role, code)
+
+    def _code_point(self, value: int) -> str:
+        """A character that XML forbids is carried over as a code, which keeps its spelling."""
+        if character := without_codes(markup.resolve(f"&#{value};")):
+            return character
+        code = Code("", f"x-cp-{value:04X}")
+        return self._marker(self._number(Role.STANDALONE, {}, code), Role.STANDALONE, code)
 
     def _referred(self, attributes: dict[str, str], end: str = "") -> str:
         """The markup that a code refers to, or else the text that it gives as its equivalent."""

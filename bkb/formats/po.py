@@ -2,15 +2,27 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from bkb.errors import BkbError
 from bkb.formats.document import Status
+from bkb.formats.files import declared_encoding
 from bkb.formats.fitness import MERGE_CONFLICT, state_of
 from bkb.formats.lines import BOM, line_end_of
 from bkb.formats.locales import language_in_path, language_or_none
 from bkb.formats.plurals import PluralForms, read_plural_forms
+from bkb.formats.po_flags import (
+    FUZZY,
+    LINE,
+    LINE_START,
+    denies_format,
+    read_flags,
+    with_fuzzy,
+    without_fuzzy,
+)
 from bkb.formats.segments import (
     Passage,
     Plural,
@@ -29,30 +41,24 @@ ENCODING_DECLARATION = (
 )
 MALFORMED = "a quote, an escape or a keyword is out of place"
 
-_START = rf"(?<![^\r\n{BOM}])"  # of a line; ^ does not know a lone CR
-_LINE = r"(?:[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++)"
 _INDENT = rf"[ \t{BOM}]*+"
 # Comments, then either obsolete lines or the fields. A blank line ends those, unless more follow.
 _MORE_FIELDS = (
-    rf'(?:(?:\s*+(?=msgstr|msgid_plural|")|{_INDENT}(?![#\r\n]|msgid\b|msgctxt)){_LINE})*+'
+    rf'(?:(?:\s*+(?=msgstr|msgid_plural|")|{_INDENT}(?![#\r\n]|msgid\b|msgctxt)){LINE})*+'
 )
 _ENTRY = re.compile(
-    rf"(?=[\s\S])(?:(?!{_INDENT}(?:msgid|msgctxt|msgstr|#~)){_LINE})*+"
-    rf"(?:(?:{_INDENT}#~{_LINE})++"
-    rf"|(?:{_INDENT}msgctxt{_LINE}?{_MORE_FIELDS})?"
-    rf"(?:{_INDENT}msg(?:id|str){_LINE}?{_MORE_FIELDS})?)"
+    rf"(?=[\s\S])(?:(?!{_INDENT}(?:msgid|msgctxt|msgstr|#~)){LINE})*+"
+    rf"(?:(?:{_INDENT}#~{LINE})++"
+    rf"|(?:{_INDENT}msgctxt{LINE}?{_MORE_FIELDS})?"
+    rf"(?:{_INDENT}msg(?:id|str){LINE}?{_MORE_FIELDS})?)"
 )
 _FIELD = re.compile(
-    rf"{_START}[ \t]*+(msgctxt|msgid_plural|msgid|msgstr)(?:\[(\d{{1,2}})\])?\s*+"
+    rf"{LINE_START}[ \t]*+(msgctxt|msgid_plural|msgid|msgstr)(?:\s*+\[ *(\d{{1,2}}) *\])?\s*+"
     r'"([^\r\n]*+(?:\s++"[^\r\n]*+)*+)'
 )
 _BYTES = r"(?:\\[0-3]?[0-7]{1,2}|\\x[0-9A-Fa-f]{1,2})+"
 _ESCAPE = re.compile(rf'{_BYTES}|\\[abfnrtv"\\]|"\s*"')
 _WELL_FORMED = re.compile(rf'(?:[^"\\\r\n]++|{_ESCAPE.pattern})*+"')
-_FLAGS = re.compile(rf"{_START}#,([^\r\n]*)(?:\r\n?|\n)")
-_FUZZY = re.compile(r"(?<![\w-])fuzzy(?![\w-])")
-_PREVIOUS = re.compile(rf"{_START}#\|{_LINE}")
-_FLAGS_PLACE = re.compile(rf"{_START}(?:#\||[ \t]*msg)")
 _MSGCAT_CONFLICT = "#-#-#-#-#"
 _LETTERS = dict(zip('abfnrtv"\\', '\a\b\f\n\r\t\v"\\', strict=True))
 _SPELLINGS = str.maketrans({meaning: "\\" + letter for letter, meaning in _LETTERS.items()})
@@ -68,14 +74,20 @@ class Field(NamedTuple):
 class Header(NamedTuple):
     languages: Declared
     plural_forms: PluralForms
+    encoding: str  # of bytes that are given as escapes
 
 
 def syntax_for(path: Path, head: str) -> "PoSyntax":
     for found in islice(_ENTRY.finditer(head), HEAD_ENTRIES):
         if fields := read_fields(found[0])[0]:
-            is_header = len(fields) > 1 and not fields[0].value.text
-            return PoSyntax(read_header(fields[1].value.text if is_header else "", path))
+            return PoSyntax(read_header(fields[1].value.text if is_header(fields) else "", path))
     return PoSyntax(read_header("", path))
+
+
+def is_header(fields: list[Field]) -> bool:
+    """An empty msgid makes a header only without a context."""
+    keywords = [field.keyword for field in fields[:2]]
+    return keywords == ["msgid", "msgstr"] and not fields[0].value.text
 
 
 def read_header(text: str, path: Path) -> Header:
@@ -86,6 +98,7 @@ def read_header(text: str, path: Path) -> Header:
     return Header(
         Declared(source or parse_language("en"), (target,) if target else (), source is None),
         read_plural_forms(values.get("plural-forms", ""), target),
+        _encoding(text),
     )
 
 
@@ -103,7 +116,7 @@ class PoSyntax(Syntax[None]):
         return split_entries(text)
 
     def read(self, text: str, scope: None) -> Entry[None]:
-        fields, is_well_formed = read_fields(text)
+        fields, is_well_formed = read_fields(text, self.header.encoding)
         values = {field.keyword: field.value for field in fields}
         if fields and "msgid" not in values:
             return Entry(text, [unreadable_segment(fields[0].value.start, MALFORMED)], None, None)
@@ -111,20 +124,22 @@ class PoSyntax(Syntax[None]):
             return Entry(text, (), None, None)
         targets = [(field.form, field.value) for field in fields if field.keyword == "msgstr"]
         context = values["msgctxt"].text if "msgctxt" in values else ""
-        is_fuzzy = "fuzzy" in text and any(_FUZZY.search(flags) for flags in _FLAGS.findall(text))
+        flags = read_flags(text)
         many = values.get("msgid_plural")
         forms = list(range(len(targets) if many and targets else 1))
         fault = "" if is_well_formed and [form for form, _ in targets] == forms else MALFORMED
         singular, for_many_numbers = self.header.plural_forms
+        is_no_format = denies_format(flags)
         segments = []
         for form, target in targets or [(0, missing_passage(fields[-1].stop))]:
             source, plural = values["msgid"], None
             if many:
                 source = source if form == singular else many
                 plural = Plural(form, many.text, form not in for_many_numbers)
-            state = state_of(source.text, target.text, is_fuzzy, self.header.languages)
+            state = state_of(source.text, target.text, FUZZY in flags, self.header.languages)
             own_fault = MERGE_CONFLICT if _MSGCAT_CONFLICT in target.text else fault
-            segments.append(Segment(source, target, state, context, plural, own_fault))
+            segment = Segment(source, target, state, context, plural, own_fault)
+            segments.append(segment._replace(has_placeholders=False) if is_no_format else segment)
         return Entry(text, segments, None, None)
 
     def escape(self, entry: Entry[None], number: int, offset: int, text: str) -> str:
@@ -144,7 +159,7 @@ class PoSyntax(Syntax[None]):
 
     def with_status(self, entry: Entry[None], number: int, status: Status) -> str:
         if status is Status.NEEDS_REVIEW:
-            return _with_fuzzy(entry.text)
+            return with_fuzzy(entry.text)
         return without_fuzzy(entry.text) if confirms_the_rest(entry, number) else entry.text
 
 
@@ -152,7 +167,7 @@ def split_entries(text: str) -> list[str]:
     return _ENTRY.findall(text)
 
 
-def read_fields(text: str) -> tuple[list[Field], bool]:
+def read_fields(text: str, encoding: str = "utf-8") -> tuple[list[Field], bool]:
     """An entry's fields, as far as they can be made out, and whether all is in order."""
     fields: list[Field] = []
     is_well_formed = True
@@ -168,7 +183,8 @@ def read_fields(text: str) -> tuple[list[Field], bool]:
             raw = raw.rstrip(" \t") if raw.rstrip(" \t").endswith('"') else raw
             stop = start + len(raw)
             is_well_formed &= bool(_WELL_FORMED.fullmatch(raw))
-            value = read_passage(text, start, stop - raw.endswith('"'), _ESCAPE, _meaning)
+            meaning = partial(_meaning, encoding)
+            value = read_passage(text, start, stop - raw.endswith('"'), _ESCAPE, meaning)
         fields.append(Field(keyword, int(form or 0), value, stop))
     return fields, is_well_formed and not (fields and text[fields[-1].stop :].strip())
 
@@ -181,36 +197,23 @@ def quote(text: str, line_end: str) -> str:
     )
 
 
-def without_fuzzy(text: str) -> str:
-    """An entry without its fuzzy flag, and without the earlier source that goes with the flag."""
-
-    def other_flags(found: re.Match[str]) -> str:
-        flags = [flag for flag in found[1].split(",") if flag.strip() != "fuzzy"]
-        return found[0].replace(found[1], ",".join(flags), 1) if flags else ""
-
-    cleared = _FLAGS.sub(other_flags, text)
-    return text if cleared == text else _PREVIOUS.sub("", cleared)
-
-
-def _with_fuzzy(text: str) -> str:
-    flags = list(_FLAGS.finditer(text))
-    if any(_FUZZY.search(found[1]) for found in flags):
-        return text
-    if flags:  # gettext heeds only the last line of flags
-        return f"{text[: flags[-1].start(1)]} fuzzy,{text[flags[-1].start(1) :]}"
-    line = f"#, fuzzy{line_end_of(text)}"
-    return _FLAGS_PLACE.sub(lambda found: line + found[0], text, count=1)
-
-
 def _escape(text: str) -> str:
     return without_codes(text).translate(_SPELLINGS)
 
 
-def _meaning(escape: str) -> str:
+def _encoding(header: str) -> str:
+    """An editor has decoded the text already, so a charset that is unknown here does no harm."""
+    try:
+        return declared_encoding(header.encode(errors="replace"), ENCODING_DECLARATION)
+    except BkbError:
+        return "utf-8"
+
+
+def _meaning(encoding: str, escape: str) -> str:
     if escape[0] == '"':
         return ""
     if escape[1] in _LETTERS:
         return _LETTERS[escape[1]]
     numbers = escape.split("\\")[1:]
     octets = bytes(int(each[1:], 16) if each[0] == "x" else int(each, 8) for each in numbers)
-    return octets.decode(errors="replace")
+    return octets.decode(encoding, "replace")

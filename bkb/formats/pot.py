@@ -5,18 +5,26 @@ from datetime import UTC, datetime
 
 from bkb.formats.lines import BOM, line_end_of
 from bkb.formats.plurals import plural_rule
-from bkb.formats.po import quote, read_fields, split_entries, without_fuzzy
+from bkb.formats.po import is_header, quote, read_fields, split_entries
+from bkb.formats.po_flags import without_fuzzy
 from bkb.text.languages import Language
 
 _HEADER_LINE = re.compile(r"([^:\n]+):[ \t]*([^\n]*)")
+_VARIANTS = {"Latn": "@latin", "Cyrl": "@cyrillic"}
+
+
+def locale_name(language: Language) -> str:
+    """As gettext spells it, in a header and in a file's name: pt_BR, sr_RS@latin."""
+    subtags = language.tag.split("-")
+    variant = "".join(_VARIANTS.get(subtag, "") for subtag in subtags)
+    return "_".join(subtag for subtag in subtags if subtag not in _VARIANTS) + variant
 
 
 def catalog_from_template(template: str, language: Language) -> str:
     """An empty catalog, to be saved as UTF-8, with the language's own plural forms."""
     line_end = line_end_of(template)
     entries = split_entries(template.removeprefix(BOM))
-    fields = read_fields(entries[0])[0] if entries else []
-    if len(fields) < 2 or fields[0].value.text:
+    if not (entries and is_header(read_fields(entries[0])[0])):
         entries[:0] = [f'msgid ""{line_end}msgstr ""{line_end}{line_end}']
     header = _filled_header(entries[0], language, line_end)
     forms = plural_rule(language).forms
@@ -29,7 +37,7 @@ def _filled_header(entry: str, language: Language, line_end: str) -> str:
         "PO-Revision-Date": f"{datetime.now(UTC):%Y-%m-%d %H:%M%z}",
         "Last-Translator": "",
         "Language-Team": "none",
-        "Language": language.tag.replace("-", "_"),
+        "Language": locale_name(language),
         "MIME-Version": "1.0",
         "Content-Type": "text/plain; charset=UTF-8",
         "Content-Transfer-Encoding": "8bit",

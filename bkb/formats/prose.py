@@ -77,8 +77,12 @@ class Prose:
     def stops(self) -> Array:
         return self.table[:, 1]
 
+    @property
+    def openings(self) -> Array:
+        return self.table[:, 2]
+
     def opening(self, sentence: int) -> Opening:
-        return Opening(self.table[sentence, 2])
+        return Opening(self.openings[sentence])
 
     def span(self, sentences: range) -> tuple[int, int]:
         return int(self.starts[sentences[0]]), int(self.stops[sentences[-1]])

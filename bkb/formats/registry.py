@@ -89,7 +89,10 @@ def declared_languages(path: Path) -> Declared:
 
 
 def open_document(path: Path, text: str, languages: LanguagePair | None = None) -> Document:
-    """Open a text as the format of its path. `languages` chooses among a table's columns."""
+    """Open a text as the format of its path.
+
+    `languages` chooses among a table's columns, and is written where XLIFF 2 needs it.
+    """
     with blaming(path):
         return open_entries(text, text_format(path, languages, None).syntax_for)
 
@@ -99,7 +102,7 @@ def text_format(path: Path, wanted: LanguagePair | None, glossary: Glossary | No
     if suffix in (".po", ".pot"):
         return TextFormat(partial(po.syntax_for, path), po.ENCODING_DECLARATION)
     if suffix in _XLIFF:
-        return TextFormat(xliff.syntax_for, markup.ENCODING_DECLARATION)
+        return TextFormat(partial(xliff.syntax_for, wanted), markup.ENCODING_DECLARATION)
     if suffix in (*_TABLES, ".txt", *_OMEGAT):
         hints = Hints(pair_in_name(path), wanted, glossary)
         return TextFormat(partial(delimited.syntax_for, hints, suffix == ".csv"))

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -101,10 +101,25 @@ class Segment(NamedTuple):
     date: int | None = None
     number: int = 0  # its index in the document, from 0
     line: int = 1  # where the source starts, from 1
+    protected: tuple[str, ...] = ()  # phrases of the source that are not to be translated
+    has_placeholders: bool = True  # False where the file says that they only look like it
+    is_equivalent: bool = True  # False where the file says that its target says something else
 
     @property
     def needs_work(self) -> bool:
         return self.state in (State.OPEN, State.DRAFT)
+
+
+class Side(StrEnum):
+    SOURCE = "source"
+    TARGET = "target"
+
+    @property
+    def other(self) -> "Side":
+        return Side.TARGET if self is Side.SOURCE else Side.SOURCE
+
+    def of(self, segment: Segment) -> Passage:
+        return segment.source if self is Side.SOURCE else segment.target
 
 
 def read_passage(

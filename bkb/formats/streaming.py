@@ -6,8 +6,8 @@ from io import TextIOBase
 from typing import Any
 
 from bkb.errors import BkbError
-from bkb.formats.fitness import COPIED, MERGE_CONFLICT, REASONS
-from bkb.formats.limits import MAX_DOCUMENT_CHARACTERS
+from bkb.formats.fitness import COPIED, MERGE_CONFLICT, NOT_EQUIVALENT, REASONS
+from bkb.formats.limits import DOCUMENT_LIMIT, MAX_DOCUMENT_CHARACTERS
 from bkb.formats.lines import count_line_ends
 from bkb.formats.locales import direction, oriented
 from bkb.formats.segments import Segment, State
@@ -82,7 +82,9 @@ def _entry_texts(file: TextIOBase, split: Callable[[str], list[str]], reach: int
         unsure = "".join(texts[-reach - 1 :])
         yield from texts[: -reach - 1]
         if len(unsure) > MAX_DOCUMENT_CHARACTERS:
-            raise BkbError("one of its units is over 100 MB long. Export the file again.")
+            raise BkbError(
+                f"one of its units is over {DOCUMENT_LIMIT} long. Export the file again."
+            )
     yield from split(unsure)
 
 
@@ -99,8 +101,10 @@ def _follow_conflict(text: str, is_inside: bool) -> tuple[bool, bool]:
 
 
 def _flaw(segment: Segment, syntax: Syntax[Any]) -> str | None:
-    if segment.state is State.TRANSLATED or segment.fault:
+    if segment.fault:
         return segment.fault
+    if segment.state is State.TRANSLATED:
+        return None if segment.is_equivalent else NOT_EQUIVALENT
     if segment.state is State.OPEN and not segment.target.exists:
         return syntax.no_target
     is_copy = segment.state is State.DRAFT and segment.source.text == segment.target.text

@@ -60,6 +60,10 @@ class Syntax(ABC, Generic[Scope]):
     def with_status(self, entry: Entry[Scope], number: int, status: Status) -> str:
         """The entry's text with another status, as far as the format can say it."""
 
+    def completed_head(self, entry: Entry[Scope]) -> str:
+        """An entry before the first segment, with what the format asks of a file with targets."""
+        return entry.text
+
     def can_end_with(self, text: str) -> bool:
         """Whether a file whose last entry is `text` is whole, as far as the format can say."""
         return True

@@ -22,6 +22,7 @@ _LANGUAGE = r"""[^<>]*?\sxml:lang\s*=\s*["']([^"'<]*)"""
 _SOURCE_LANGUAGE = re.compile(rf"<(?:martif|tbx)\b{_LANGUAGE}")
 _SECTION_LANGUAGE = re.compile(rf"<langSe[tc]\b{_LANGUAGE}")
 _STATUS_ELEMENTS = ("termNote", "termStatus", "administrativeStatus", "normativeAuthorization")
+_FREE_TEXT = ("usageNote", "transferComment")  # types of note that may start with any word
 _UNWANTED = ("deprecated", "superseded", "notrecommended", "obsolete", "forbidden")
 
 
@@ -73,6 +74,7 @@ def _read_term(text: str, group: Element, reader: InlineReader) -> _Term | None:
     statuses = [
         text[note.inner_start : note.inner_stop].strip().lower()
         for note in group.descendants(*_STATUS_ELEMENTS)
+        if note.attributes().get("type") not in _FREE_TEXT
     ]
     is_preferred = any(status.startswith("preferred") for status in statuses)
     is_unwanted = any(status.startswith(_UNWANTED) for status in statuses)

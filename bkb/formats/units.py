@@ -61,6 +61,10 @@ class Declared(NamedTuple):
     targets: tuple[Language, ...] = ()
     source_is_assumed: bool = False  # gettext catalogs seldom name theirs
 
+    @classmethod
+    def of(cls, source: Language | None, target: Language | None) -> "Declared":
+        return cls(source, (target,) if target else ())
+
     @property
     def target(self) -> Language | None:
         return self.targets[0] if self.targets else None

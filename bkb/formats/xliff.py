@@ -16,8 +16,10 @@ from bkb.formats.locales import language_or_none
 from bkb.formats.segments import Segment, State, missing_passage, unreadable_segment
 from bkb.formats.syntax import Entry, Syntax, confirms_the_rest
 from bkb.formats.units import Declared
+from bkb.formats.xliff_protection import Protection, is_locked, protections
 from bkb.formats.xliff_slots import Slot, find_slots, with_target_element
 from bkb.text.codes import MARKER, Role, read_marker
+from bkb.text.languages import LanguagePair
 
 _PREFIX = r"(?:[\w.-]++:)?"
 _BORDERS = markup.border_pattern(
@@ -33,14 +35,24 @@ class Scope(NamedTuple):
     locks: tuple[bool, ...]  # for the file and each open group: whether it is not to be translated
 
 
-def syntax_for(head: str) -> "XliffSyntax":
+class _About(NamedTuple):
+    """What holds for all the segments of a unit."""
+
+    attributes: dict[str, str]
+    data: dict[str, str]  # its original data
+    languages: Declared
+
+
+def syntax_for(wanted: LanguagePair | None, head: str) -> "XliffSyntax":
     root = next((found for found in _BORDERS.finditer(head) if found.lastindex), None)
     markup.refuse_entities(head[: root.start()] if root else head)
-    return XliffSyntax()
+    return XliffSyntax(wanted)
 
 
 @dataclass(frozen=True)
 class XliffSyntax(Syntax[Scope]):
+    wanted: LanguagePair | None
+
     def first_scope(self) -> Scope:
         return Scope(Declared(), (False,))
 
@@ -58,6 +70,15 @@ class XliffSyntax(Syntax[Scope]):
         except markup.TooDeepError:
             segments = [unreadable_segment(0, TOO_DEEP)]
         return Entry(text, segments, scope, scope)
+
+    def completed_head(self, entry: Entry[Scope]) -> str:
+        """XLIFF 2 requires trgLang as soon as there is a target."""
+        tag, source = markup.first_tag(entry.text), entry.next_scope.languages.source
+        attributes = tag.attributes() if tag else {}
+        is_lacking = "srcLang" in attributes and "trgLang" not in attributes
+        if tag and is_lacking and self.wanted and source and source.is_like(self.wanted.source):
+            return markup.with_attributes(entry.text, tag, {"trgLang": self.wanted.target.tag})
+        return entry.text
 
     def can_end_with(self, text: str) -> bool:
         return bool(_END.search(text))
@@ -96,62 +117,73 @@ def _scope_after(text: str, scope: Scope) -> Scope:
     if tag.name == "group" and not tag.is_self_closed:
         if len(scope.locks) > MAX_XML_DEPTH:
             raise BkbError(f"its groups make {TOO_DEEP}. Export the file again.")
-        return Scope(scope.languages, (*scope.locks, _is_locked(attributes, scope.locks[-1])))
+        return Scope(scope.languages, (*scope.locks, is_locked(attributes, scope.locks[-1])))
     if tag.name not in ("xliff", "file"):
         return scope
     source = attributes.get("source-language", attributes.get("srcLang"))
     target = attributes.get("target-language", attributes.get("trgLang"))
     languages = _declared(source, target) if source or target else scope.languages
-    return Scope(languages, (_is_locked(attributes, False),))
+    return Scope(languages, (is_locked(attributes, False),))
 
 
 @lru_cache(maxsize=256)
 def _declared(source: str | None, target: str | None) -> Declared:
-    language = language_or_none(target)
-    return Declared(language_or_none(source), (language,) if language else ())
-
-
-def _is_locked(attributes: dict[str, str], is_inherited: bool) -> bool:
-    return attributes["translate"] == "no" if "translate" in attributes else is_inherited
+    return Declared.of(language_or_none(source), language_or_none(target))
 
 
 def _read_unit(text: str, scope: Scope) -> list[tuple[Slot, Segment]]:
     root = markup.parse(text)
     # Where the unit's own tag is half-typed, its children are the root's.
     unit = root.children[0] if root.children and root.children[0].start == 0 else root
-    attributes, data = unit.attributes(), original_data(text, unit)
-    return [
-        (slot, segment)
-        for slot in find_slots(text, unit)
-        if not is_blank((segment := _segment(text, slot, attributes, data, scope)).source.text)
-    ]
+    about = _About(unit.attributes(), original_data(text, unit), scope.languages)
+    slots = find_slots(text, unit)
+    guards = protections(text, unit, slots, is_locked(about.attributes, scope.locks[-1]))
+    found = (
+        (slot, _segment(text, slot, guard, about))
+        for slot, guard in zip(slots, guards, strict=True)
+    )
+    return [(slot, segment) for slot, segment in found if not is_blank(segment.source.text)]
 
 
 def _slot(text: str, scope: Scope, number: int) -> Slot:
     return _read_unit(text, scope)[number][0]
 
 
-def _segment(
-    text: str, slot: Slot, unit: dict[str, str], data: dict[str, str], scope: Scope
-) -> Segment:
-    reader = InlineReader(data)
+def _segment(text: str, slot: Slot, protection: Protection, unit: _About) -> Segment:
+    reader = InlineReader(unit.data)
     source = reader.read(text, slot.source)
     target = missing_passage(slot.target.start if slot.target else slot.source.stop)
     if slot.target and not slot.target.is_self_closed:
         target = reader.read(text, slot.target)
-    marks = xliff_status.read_marks(text, slot, unit)
-    if marks.is_locked or _is_locked(unit, scope.locks[-1]):
-        state = State.LOCKED
-    elif is_blank(target.text):
-        state = State.OPEN
-    elif marks.is_confirmed is None:
-        is_copy = source.text == target.text and expects_changes(scope.languages)
-        state = State.DRAFT if is_copy else State.TRANSLATED
-    else:
-        state = State.TRANSLATED if marks.is_confirmed else State.DRAFT
-    context = unit.get("resname") or unit.get("name", "")
-    fault = markup.ILL_FORMED if reader.is_ill_formed else ""
-    return Segment(source, target, state, context, None, fault, reader.codes(), marks.date)
+    marks = xliff_status.read_marks(text, slot, unit.attributes)
+    is_free = not (marks.is_locked or protection.is_locked)
+    return Segment(
+        source,
+        target,
+        _state(source.text, target.text, marks, unit.languages) if is_free else State.LOCKED,
+        _context(slot, unit.attributes),
+        fault=markup.ILL_FORMED if reader.is_ill_formed else "",
+        codes=reader.codes(),
+        date=marks.date,
+        protected=protection.phrases,
+        is_equivalent=marks.is_equivalent,
+    )
+
+
+def _state(source: str, target: str, marks: xliff_status.Marks, languages: Declared) -> State:
+    if is_blank(target):
+        return State.OPEN
+    if marks.is_confirmed is None:
+        is_copy = source == target and expects_changes(languages)
+        return State.DRAFT if is_copy else State.TRANSLATED
+    return State.TRANSLATED if marks.is_confirmed else State.DRAFT
+
+
+def _context(slot: Slot, unit: dict[str, str]) -> str:
+    """The unit's name, and which of its plural or gender variants the segment is."""
+    name = unit.get("resname") or unit.get("name", "")
+    case = slot.holder.attributes().get("pgs:case") if "pgs:switch" in unit else None
+    return f"{name} {case}".strip() if case else name
 
 
 def _tags(entry: Entry[Scope], number: int) -> dict[str, str]:

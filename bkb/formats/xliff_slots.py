@@ -47,7 +47,9 @@ def with_target_element(text: str, slot: Slot) -> str:
         found = _INDENTATION.search(text, max(before.start - _LONGEST_INDENTATION, 0), before.start)
         name = text[before.start + 1 : text.index(before.name, before.start)] + "target"
         closing = "" if before.is_closed else f"</{before.name}>"
-        element = f"{closing}{found[0] if found else ''}<{name}></{name}>"
+        is_preserved = before.attributes().get("xml:space") == "preserve"
+        space = ' xml:space="preserve"' if is_preserved else ""
+        element = f"{closing}{found[0] if found else ''}<{name}{space}></{name}>"
         return text[: before.stop] + element + text[before.stop :]
     assert segmented is not None  # or else the target would be the slot's own
     sources, targets = _marks(segmented), _marks(target)

@@ -21,6 +21,7 @@ class Marks(NamedTuple):
     is_confirmed: bool | None  # None where the file does not say
     is_locked: bool = False
     date: int | None = None
+    is_equivalent: bool = True
 
 
 def read_marks(text: str, slot: Slot, unit: dict[str, str]) -> Marks:
@@ -36,7 +37,9 @@ def read_marks(text: str, slot: Slot, unit: dict[str, str]) -> Marks:
         state = slot.holder.attributes().get("state")
         return Marks(state != "initial" if state else None)
     target = slot.holder.child("target")
-    return Marks(_is_confirmed(target.attributes() if target else {}, unit))
+    attributes = target.attributes() if target else {}
+    is_equivalent = attributes.get("equiv-trans") != "no"
+    return Marks(_is_confirmed(attributes, unit), is_equivalent=is_equivalent)
 
 
 def is_shared(slot: Slot) -> bool:

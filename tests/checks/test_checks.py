@@ -184,3 +184,19 @@ def test_spans_lie_in_their_text(source, target, code):
     for finding in check(source, target, code):
         text = source if finding.side is Side.SOURCE else target
         assert 0 <= finding.start <= finding.stop <= len(text)
+
+
+def test_a_message_that_is_no_format_string_gets_only_a_hint():
+    (finding,) = check("%m/%d/%Y", "%d.%m.%Y", has_placeholders=False)
+    assert (finding.severity, finding.fix) == (Severity.HINT, None)
+
+
+def test_a_translation_may_ask_for_its_own_digits():
+    assert check("%s has %d files", "%2$Id پرونده در %1$s", "fa") == []
+    assert [finding.code for finding in check("%s", "%Id", "fa")] == ["placeholder-changed"]
+
+
+def test_a_protected_phrase_has_to_stay():
+    assert check("Press Start", "Start drücken", protected=("Start",)) == []
+    (finding,) = check("Press Start", "Anfang drücken", protected=("Start",))
+    assert (finding.code, finding.start, finding.stop) == ("protected", 6, 11)

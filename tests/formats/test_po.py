@@ -1,4 +1,5 @@
 import shutil
+import struct
 import subprocess
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pytest
 from bkb.errors import BkbError
 from bkb.formats import Status, catalog_from_template, declared_languages, open_document
 from bkb.text.languages import parse_language, parse_pair
-from tests.formats.helpers import at_cursor, catalog, changed, pairs, read, skipped
+from tests.formats.helpers import at_cursor, catalog, changed, notices, pairs, read, skipped
 
 PO = Path("app.po")
 GOOD = 'msgid "Open"\nmsgstr "Öffnen"\n'
@@ -36,6 +37,24 @@ def test_charsets(path, charset, encoding):
     assert pairs(read(path, content)) == [("Open", "Öffnen")]
 
 
+def test_escaped_bytes_are_in_the_catalogs_charset(path):
+    text = catalog('msgid "Open"\nmsgstr "\\326ffnen"', charset="ISO-8859-1")
+    assert pairs(read(path, text)) == [("Open", "Öffnen")]
+
+
+def test_the_number_of_a_form_may_be_spaced(path):
+    text = catalog(PLURAL.replace("[0]", " [0]").replace("[1]", "[ 1 ]"))
+    assert pairs(read(path, text)) == [("%d file", "A"), ("%d files", "B")]
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [("no-wrap", True), ("no-c-format", False), ("no-c-format, python-format", True)],
+)
+def test_flags_say_whether_there_are_placeholders(flags, expected):
+    assert open_document(PO, f"#, {flags}\n{GOOD}")[0].has_placeholders is expected
+
+
 def test_an_unknown_charset_is_named(path):
     with pytest.raises(BkbError, match="klingon"):
         read(path, catalog(GOOD, charset="klingon"))
@@ -57,6 +76,9 @@ def test_the_form_for_one_translates_the_singular(path):
     [
         '#, c-format, fuzzy\nmsgid "a"\nmsgstr "b"\n',
         '#, fuzzy\n#~| msgid "z"\n#~ msgid "a"\n#~ msgstr "b"\n',
+        '  #, fuzzy\n  msgid "a"\n  msgstr "b"\n',
+        '#= fuzzy\n#, c-format\nmsgid "a"\nmsgstr "b"\n',
+        '#! fuzzy\nmsgid "a"\nmsgstr "b"\n',
         'msgid "a"\nmsgstr ""\n',
         'msgid "a"\nmsgstr "b\n',
         'msgid "a"\nmsgstr "say "b""\n',
@@ -115,6 +137,17 @@ def test_compiled_catalog(tmp_path):
     assert reading[-1].context == "menu"
     with pytest.raises(BkbError, match="damaged"):
         read(tmp_path / "app.mo", data[:-5])
+    with pytest.raises(BkbError, match="later MO format"):
+        read(tmp_path / "app.mo", data[:4] + struct.pack("I", 2 << 16) + data[8:])
+
+
+@pytest.mark.skipif(not shutil.which("msgfmt"), reason="needs gettext")
+def test_system_dependent_messages_are_not_lost_in_silence(tmp_path):
+    text = catalog(f'{GOOD}\n#, c-format\nmsgid "%<PRIu64> B"\nmsgstr "%<PRIu64> Bytes"\n')
+    data = subprocess.check_output(["msgfmt", "-o", "-", "-"], input=text.encode())
+    reading = read(tmp_path / "app.mo", data)
+    assert pairs(reading) == [("Open", "Öffnen")]
+    assert "PRIu64" in notices(reading)[0][1]
 
 
 @pytest.mark.parametrize(
@@ -152,6 +185,10 @@ def test_a_word_is_found_across_a_wrapped_line():
         (f"#: a.c\n{GOOD}", None, Status.NEEDS_REVIEW, f"#: a.c\n#, fuzzy\n{GOOD}"),
         (f"#, c-format\n{GOOD}", None, Status.NEEDS_REVIEW, f"#, fuzzy, c-format\n{GOOD}"),
         (f"#, fuzzy, c-format\n{GOOD}", None, Status.CONFIRMED, f"#, c-format\n{GOOD}"),
+        (f"#, c-format, fuzzy\n{GOOD}", None, Status.CONFIRMED, f"#, c-format\n{GOOD}"),
+        (f"#, fuzzy c-format\n{GOOD}", None, Status.CONFIRMED, f"#, c-format\n{GOOD}"),
+        (f"#= fuzzy\n#, no-wrap\n{GOOD}", None, Status.CONFIRMED, f"#, no-wrap\n{GOOD}"),
+        (f"#= c-format\n{GOOD}", None, Status.NEEDS_REVIEW, f"#= c-format\n#, fuzzy\n{GOOD}"),
         (f'#, fuzzy\n#| msgid "Old"\n{GOOD}', None, Status.CONFIRMED, GOOD),
     ],
 )
@@ -183,3 +220,14 @@ def test_gettext_accepts_a_new_catalog(tmp_path, code):
         text = changed(PO, text, number, 'a "b"\n\\c')
     command = ["msgfmt", "-c", "-o", tmp_path / "app.mo", "-"]
     assert subprocess.run(command, input=text.encode(), check=False).returncode == 0
+
+
+def test_a_new_catalog_names_a_script_as_gettext_does():
+    text = catalog_from_template(TEMPLATE, parse_language("sr-Latn-RS"))
+    assert "Language: sr_RS@latin" in text
+    assert str(open_document(PO, text).languages.target) == "sr-Latn-RS"
+
+
+def test_an_empty_context_is_not_taken_for_the_header():
+    entry = 'msgctxt ""\nmsgid "Open"\nmsgstr ""\n'
+    assert catalog_from_template(entry, parse_language("de")).endswith(f"\n\n{entry}")

@@ -8,7 +8,7 @@ VERSION_2 = """<martif xml:lang="en"><text><body>
   <langSet xml:lang="fr"><tig><term>vis</term></tig></langSet>
   <langSet xml:lang="de-DE">
     <tig><term>Bolzen</term><termNote>deprecatedTerm-admn-sts</termNote></tig>
-    <tig><term>Schräubchen</term></tig>
+    <tig><term>Schräubchen</term><termNote type="usageNote">Obsolete in ads</termNote></tig>
     <tig><term>Schraube</term><termNote>preferredTerm-admn-sts</termNote></tig>
   </langSet>
   <langSet xml:lang="en"><tig><term>wood

@@ -6,11 +6,12 @@ from bkb.errors import BkbError
 from bkb.formats import Change, State, Status, apply_edits, declared_languages, open_document
 from bkb.text.codes import Role, marker, with_visible_codes
 from bkb.text.languages import parse_pair
-from tests.formats.helpers import at_cursor, changed, notices, pairs, read, xliff
+from tests.formats.helpers import at_cursor, changed, notices, pairs, read, skipped, xliff
 
 XLF = Path("job.xlf")
 OPENING, CLOSING = marker(0, Role.OPENING), marker(0, Role.CLOSING)
 SOURCE = "<source>a</source>"
+SPACED = '<source xml:space="preserve">a</source>'
 
 
 def unit(content, attributes=""):
@@ -113,6 +114,7 @@ def test_context_and_date(tmp_path):
     [
         (unit(f'{SOURCE}<target a="1" />'), 0, unit(f'{SOURCE}<target a="1">&lt;</target>')),
         (unit(f"\r\n {SOURCE}"), 0, unit(f"\r\n {SOURCE}\r\n <target>&lt;</target>")),
+        (unit(SPACED), 0, unit(f'{SPACED}<target xml:space="preserve">&lt;</target>')),
         (version_2("", ""), 0, version_2("", "<target>&lt;</target>")),
         (segmented(""), 1, segmented(f'<target><g id="1">{mrk(1)} {mrk(2, "&lt;")}</g></target>')),
         (
@@ -189,3 +191,59 @@ def test_a_half_typed_target_is_malformed_and_harms_no_other(typed, before):
 def test_groups_nested_too_deep_are_refused():
     with pytest.raises(BkbError, match="200 deep"):
         open_document(XLF, xliff("<group>" * 300))
+
+
+def parts(*sources, attributes=""):
+    """An XLIFF 2 unit. A source without words is ignorable."""
+    names = ["ignorable" if source.startswith(" <") else "segment" for source in sources]
+    body = "".join(f"<{n}><source>{s}</source></{n}>" for n, s in zip(names, sources, strict=True))
+    return f"<unit{attributes}>{body}</unit>"
+
+
+def test_a_character_that_xml_forbids_is_carried_over():
+    source = 'a<cp hex="0003"/><cp hex="1B"/>'
+    text = xliff(unit(f"<source>{source}</source><target>?</target>"))
+    copy = open_document(XLF, text)[0].source.text
+    assert changed(XLF, text, 0, copy) == text.replace("?", source)
+
+
+def test_a_target_that_is_not_equivalent_is_done_but_not_learned(tmp_path):
+    text = xliff(translated(' equiv-trans="no"'))
+    assert open_document(XLF, text)[0].state is State.TRANSLATED
+    assert skipped(read(tmp_path / XLF, text)) == [(2, "marked as not equivalent to its source")]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (unit('<source>a <mrk mtype="protected">B&amp;C</mrk> d</source>'), [("B&C",)]),
+        (parts('a <pc id="1"><mrk id="m" translate="no">b</mrk></pc> c'), [("b",)]),
+        (parts('a <sm id="m" translate="no"/>b', 'c<em startRef="m"/> d'), [("b",), ("c",)]),
+        (parts('a <ph id="1" translate="no"/> b'), [()]),
+    ],
+)
+def test_annotations_protect_phrases(text, expected):
+    assert [segment.protected for segment in open_document(XLF, xliff(text))] == expected
+
+
+def test_an_annotation_overrules_its_units_lock():
+    opening, closing = ' <sm id="m" translate="yes"/>', ' <em startRef="m"/>'
+    text = parts("a", opening, "b", closing, "c", attributes=' translate="no"')
+    states = [segment.state for segment in open_document(XLF, xliff(text))]
+    assert states == [State.LOCKED, State.OPEN, State.LOCKED]
+
+
+def test_plural_variants_differ_in_context():
+    variants = "".join(f'<segment pgs:case="{each}">{SOURCE}</segment>' for each in ("few", "many"))
+    text = xliff(f'<unit name="n" pgs:switch="plural:count">{variants}</unit>')
+    assert [segment.context for segment in open_document(XLF, text)] == ["n few", "n many"]
+
+
+@pytest.mark.parametrize(("given", "written"), [("", "de"), (' trgLang="de-AT"', "de-AT")])
+def test_the_first_target_brings_the_target_language(given, written):
+    text = f'<xliff version="2.0" srcLang="en"{given}><file>{parts("a")}</file></xliff>'
+    document = open_document(XLF, text, parse_pair("en", "de"))
+    assert document.edits([]) == []
+    edited = apply_edits(text, document.edits([Change(document[0], "b")]))
+    assert edited.startswith(f'<xliff version="2.0" srcLang="en" trgLang="{written}"><file>')
+    assert open_document(XLF, edited)[0].target.text == "b"
