@@ -19,4 +19,6 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.setswitchinterval(_SWITCH_INTERVAL)
-    create_server().start_io(incoming, outgoing)
+    server = create_server()
+    server.start_io(incoming, outgoing)
+    sys.exit(server.protocol.exit_code)

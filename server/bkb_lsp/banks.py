@@ -10,7 +10,7 @@ from bkb.assist.reports import summary_of, what_was_learned
 from bkb.bank import Bank, BuildCancelledError, BuildProcess, Order, Progress, Report
 from bkb.errors import BkbError
 from bkb.store.record import is_bank
-from bkb_lsp.editor import Editor
+from bkb_lsp.editor import Editor, ProgressBar
 from bkb_lsp.engine import Engine
 from bkb_lsp.machines import Machines
 from bkb_lsp.patterns import mine
@@ -79,26 +79,11 @@ class Banks:
         """None if the translator cancels it. The bank goes on answering meanwhile."""
         order = Order(add=add, remove=remove, trusted=self.is_trusted)
         title = f"Building {bank.languages.source} → {bank.languages.target}"
-        async with self._turn, self._editor.progress(title, cancellable=True) as progress:
-            loop, process = asyncio.get_running_loop(), BuildProcess(bank.folder, order)
-            stage = None
-            progress.cancellation.add_done_callback(lambda _: process.cancel())
-
-            def show(step: Progress) -> None:
-                nonlocal stage
-                progress.report(f"{step.stage} {step.detail}".strip(), step.done)
-                if stage != (stage := step.stage):  # the last one may have published something
-                    self._editor.spawn(object(), self._look_again(bank))
-
-            def relay(step: Progress) -> None:
-                loop.call_soon_threadsafe(show, step)
-
+        async with self._turn, self._editor.progress(title, cancellable=True) as bar:
             try:
-                report = await asyncio.to_thread(process.wait, relay)
+                report = await self._run(bank, order, bar)
             except BuildCancelledError:
                 return None
-            finally:
-                process.cancel()
         for source in report.sources:
             self._editor.log(f"{source.path}: {summary_of(source)}")
             if source.problem:
@@ -112,6 +97,24 @@ class Banks:
         if report:
             is_empty = not any(await self._engine.start(lambda: bank.size))
             self._editor.tell(what_was_learned(report, bank.languages, is_empty=is_empty))
+
+    async def _run(self, bank: Bank, order: Order, bar: ProgressBar) -> Report:
+        loop, process, stage = asyncio.get_running_loop(), BuildProcess(bank.folder, order), None
+        bar.cancellation.add_done_callback(lambda _: process.cancel())
+
+        def show(step: Progress) -> None:
+            nonlocal stage
+            bar.report(f"{step.stage} {step.detail}".strip(), step.done)
+            if stage != (stage := step.stage):  # the last one may have published something
+                self._editor.spawn(object(), self._look_again(bank))
+
+        def relay(step: Progress) -> None:
+            loop.call_soon_threadsafe(show, step)
+
+        try:
+            return await asyncio.to_thread(process.wait, relay)
+        finally:
+            process.cancel()
 
     def _hold(self, job: Job) -> _Held:
         if job.bank_folder not in self._held:

@@ -2,35 +2,33 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable, Coroutine, Hashable
+from collections.abc import AsyncIterator, Callable, Coroutine, Hashable, Iterable
 from concurrent.futures import Future
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any, NamedTuple
 from uuid import uuid4
 
 from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from bkb.errors import BkbError
+from bkb_lsp.abilities import Abilities
 
 _log = logging.getLogger(__name__)
 
 
-class Progress(NamedTuple):
+class ProgressBar(NamedTuple):
     report: Callable[[str, float | None], None]  # a message, and the share done
     cancellation: Future[None]  # the editor cancels this
 
 
 class Editor:
     def __init__(self, server: LanguageServer) -> None:
+        self.abilities = Abilities()
         self._server = server
         self._tasks: dict[Hashable, asyncio.Task[object]] = {}
         self._told: set[str] = set()
-
-    @property
-    def can_edit(self) -> bool:
-        workspace = self._server.client_capabilities.workspace
-        return bool(workspace and workspace.apply_edit)
 
     def spawn(self, name: Hashable, work: Coroutine[Any, Any, object]) -> None:
         """Do something in the background, in place of what still runs under that name."""
@@ -41,6 +39,10 @@ class Editor:
     def cancel(self, name: Hashable) -> None:
         if task := self._tasks.pop(name, None):
             task.cancel()
+
+    def cancel_all(self) -> None:
+        for name in list(self._tasks):
+            self.cancel(name)
 
     def log(self, message: str) -> None:
         self._server.window_log_message(lsp.LogMessageParams(lsp.MessageType.Info, message))
@@ -60,28 +62,36 @@ class Editor:
         return await self._server.window_show_message_request_async(params) is not None
 
     async def apply(self, edit: lsp.WorkspaceEdit) -> bool:
-        if not self.can_edit:
+        if not self.abilities.applies_edits:
             return False
         answer = await self._server.workspace_apply_edit_async(lsp.ApplyWorkspaceEditParams(edit))
         return answer.applied
 
     async def show(self, uri: str, position: lsp.Position) -> None:
-        if (support := self._window.show_document) and support.support:
+        if self.abilities.shows_documents:
             selection = lsp.Range(position, position)
             params = lsp.ShowDocumentParams(uri, take_focus=True, selection=selection)
             await self._server.window_show_document_async(params)
 
     def refresh_hints(self) -> None:
-        workspace = self._server.client_capabilities.workspace
-        if workspace and workspace.inlay_hint and workspace.inlay_hint.refresh_support:
+        if self.abilities.refreshes_hints:
             self._server.workspace_inlay_hint_refresh(None)
 
+    def watch(self, patterns: Iterable[lsp.GlobPattern]) -> None:
+        if self.abilities.watches_files:
+            watchers = [lsp.FileSystemWatcher(pattern) for pattern in patterns]
+            options = lsp.DidChangeWatchedFilesRegistrationOptions(watchers)
+            wanted = lsp.Registration(str(uuid4()), lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+            self._server.client_register_capability(lsp.RegistrationParams([wanted]))
+
     @asynccontextmanager
-    async def progress(self, title: str, *, cancellable: bool = False) -> AsyncIterator[Progress]:
-        if not self._window.work_done_progress:
-            yield Progress(lambda *_: None, Future())
-            return
+    async def progress(
+        self, title: str, *, cancellable: bool = False
+    ) -> AsyncIterator[ProgressBar]:
         bars, token, last = self._server.work_done_progress, str(uuid4()), None
+        if not await self._grants(token):
+            yield ProgressBar(lambda *_: None, Future())
+            return
 
         def report(message: str, done: float | None) -> None:
             nonlocal last
@@ -91,16 +101,19 @@ class Editor:
             if value != last and token in bars.tokens:
                 bars.report(token, last := value)
 
-        await bars.create_async(token)
         bars.begin(token, lsp.WorkDoneProgressBegin(title=title, cancellable=cancellable))
         try:
-            yield Progress(report, bars.tokens[token])
+            yield ProgressBar(report, bars.tokens[token])
         finally:
             bars.end(token, lsp.WorkDoneProgressEnd())
 
-    @property
-    def _window(self) -> lsp.WindowClientCapabilities:
-        return self._server.client_capabilities.window or lsp.WindowClientCapabilities()
+    async def _grants(self, token: str) -> bool:
+        """An editor may decline to show progress, and the work then goes on without."""
+        if self.abilities.shows_progress:
+            with suppress(JsonRpcException):
+                await self._server.work_done_progress.create_async(token)
+                return True
+        return False
 
     def _finish(self, name: Hashable, task: asyncio.Task[object]) -> None:
         if self._tasks.get(name) is task:

@@ -3,20 +3,20 @@
 from lsprotocol import types as lsp
 
 from bkb.assist import drafting, evidence, ghost
-from bkb.assist.job import Side
 from bkb.assist.workbench import match_percentage
 from bkb.bank import Bank, Example, RuleKind
 from bkb.checks.findings import quoted
-from bkb.formats import Change, State, Status
+from bkb.formats import Change, Side, State, Status
 from bkb_lsp.files import Cursor, uri_near
-from bkb_lsp.markdown import Markdown
+from bkb_lsp.markdown import Markdown, as_plain_text
 from bkb_lsp.server import Server
 from bkb_lsp.surveys import diagnostic
 
-_END_OF_LINE = 2**31 - 1
+_END_OF_LINE = 2**31 - 1  # the greatest column that the protocol allows
+# Kinds of the first version of the protocol, which every editor knows.
 _COMPLETION_KINDS = {
     RuleKind.TERM: lsp.CompletionItemKind.Keyword,
-    RuleKind.COPY: lsp.CompletionItemKind.Constant,
+    RuleKind.COPY: lsp.CompletionItemKind.Value,
 }
 
 
@@ -43,16 +43,12 @@ async def completion(ls: Server, params: lsp.CompletionParams) -> list[lsp.Compl
     if cursor is None or not cursor.spot.can_type:
         return []
     bank = await ls.banks.ready(cursor.spot.job)
-    return [
-        lsp.CompletionItem(
-            label=each.label,
-            label_details=lsp.CompletionItemLabelDetails(description=each.source),
-            kind=_COMPLETION_KINDS.get(each.kind, lsp.CompletionItemKind.Text),
-            sort_text=f"{order:04}",
-            text_edit=lsp.TextEdit(cursor.snapshot.location(each.replaces).range, each.text),
-        )
-        for order, each in enumerate(await ls.engine.run(ghost.completions, bank, cursor.spot))
-    ]
+    items = []
+    for order, each in enumerate(await ls.engine.run(ghost.completions, bank, cursor.spot)):
+        replaced = cursor.snapshot.location(each.replaces).range
+        if replaced.start.line == replaced.end.line:  # the protocol's rule; PO may wrap in a word
+            items.append(_completion_item(ls, each, order, replaced))
+    return items
 
 
 async def hover(ls: Server, params: lsp.HoverParams) -> lsp.Hover | None:
@@ -63,12 +59,12 @@ async def hover(ls: Server, params: lsp.HoverParams) -> lsp.Hover | None:
     spot, markdown = cursor.spot, Markdown(ls.dialect, cursor.file.uri, bank.languages)
     if (offer := cursor.offer) and offer.suggestions:
         usages = await ls.engine.run(evidence.explanation, bank, offer)
-        return _hover(markdown.explanation(usages), lsp.Range(params.position, params.position))
+        return _hover(ls, markdown.explanation(usages), lsp.Range(params.position, params.position))
     if not (found := await ls.engine.run(evidence.word_evidence, bank, spot)):
         return None
     is_apart = spot.job.original and spot.side is Side.TARGET
     text = markdown.word(found, spot.segment.source.text if is_apart else "")
-    return _hover(text, cursor.snapshot.location(found.stretch).range)
+    return _hover(ls, text, cursor.snapshot.location(found.stretch).range)
 
 
 async def highlight(ls: Server, params: lsp.DocumentHighlightParams) -> list[lsp.DocumentHighlight]:
@@ -126,16 +122,18 @@ async def code_actions(ls: Server, params: lsp.CodeActionParams) -> list[lsp.Cod
         return []
     spot, segment = cursor.spot, cursor.spot.segment
     actions = [
-        _action(cursor, fix.title, Change(segment, fix.target), diagnostic(cursor.snapshot, each))
+        _action(
+            ls, cursor, fix.title, Change(segment, fix.target), diagnostic(cursor.snapshot, each)
+        )
         for each in cursor.problems
         if (fix := each.finding.fix)
     ]
     if not segment.target.exists:
-        actions.append(_action(cursor, "Add a target", Change(segment, "")))
+        actions.append(_action(ls, cursor, "Add a target", Change(segment, "")))
     if segment.state is State.DRAFT and (bank := await ls.banks.existing(spot.job)):
         for text in await ls.engine.in_a_pause(drafting.replacements, bank, spot):
             change = Change(segment, text, Status.NEEDS_REVIEW)
-            actions.append(_action(cursor, f"Replace with {quoted(text)}", change))
+            actions.append(_action(ls, cursor, f"Replace with {quoted(text)}", change))
     return actions
 
 
@@ -153,11 +151,31 @@ async def _with_bank(
     return cursor, await ls.banks.existing(cursor.spot.job) if cursor else None
 
 
-def _hover(text: str, where: lsp.Range) -> lsp.Hover:
+def _completion_item(
+    ls: Server, found: ghost.Completion, order: int, replaced: lsp.Range
+) -> lsp.CompletionItem:
+    item = lsp.CompletionItem(
+        label=found.label,
+        kind=_COMPLETION_KINDS.get(found.kind, lsp.CompletionItemKind.Text),
+        sort_text=f"{order:04}",
+        text_edit=lsp.TextEdit(replaced, found.text),
+    )
+    if ls.editor.abilities.shows_label_details:
+        item.label_details = lsp.CompletionItemLabelDetails(description=found.source)
+    else:
+        item.detail = found.source
+    return item
+
+
+def _hover(ls: Server, text: str, where: lsp.Range) -> lsp.Hover:
+    if ls.editor.abilities.hovers_are_plain:
+        return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.PlainText, as_plain_text(text)), where)
     return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, text), where)
 
 
-def _action(cursor: Cursor, title: str, change: Change, *mends: lsp.Diagnostic) -> lsp.CodeAction:
-    edit = cursor.snapshot.workspace_edit(cursor.spot.job.document.edits([change]))
+def _action(
+    ls: Server, cursor: Cursor, title: str, change: Change, *mends: lsp.Diagnostic
+) -> lsp.CodeAction:
+    edit = ls.workspace_edit(cursor.snapshot, cursor.spot.job.document.edits([change]))
     kind = lsp.CodeActionKind.QuickFix
     return lsp.CodeAction(title=title, kind=kind, diagnostics=mends or None, edit=edit)

@@ -1,6 +1,6 @@
 """The files that the editor has open."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
@@ -10,11 +10,11 @@ from lsprotocol import types as lsp
 from pygls.uris import to_fs_path
 
 from bkb.assist.ghost import Offer
-from bkb.assist.job import Job, Side, Spot, Stretch
+from bkb.assist.job import Job, Spot, Stretch
 from bkb.assist.opening import Setting, open_job
 from bkb.assist.survey import Problem, Survey
 from bkb.errors import BkbError
-from bkb.formats import Edit
+from bkb.formats import Edit, Side
 from bkb.formats.lines import BOM
 from bkb.formats.prose import read_text
 from bkb_lsp.positions import Text, Units
@@ -32,21 +32,16 @@ class Snapshot:
     original_uri: str
 
     def location(self, stretch: Stretch) -> lsp.Location:
-        if self.original is not None and stretch.side is Side.SOURCE:
-            return lsp.Location(self.original_uri, self.original.range(*stretch[1:]))
-        return lsp.Location(self.uri, self.text.range(*stretch[1:]))
+        side, start, stop = stretch
+        if self.original is not None and side is Side.SOURCE:
+            return lsp.Location(self.original_uri, self.original.range(start, stop))
+        return lsp.Location(self.uri, self.text.range(start, stop))
 
     def after(self, edits: list[Edit]) -> "Snapshot":
         text = self.text
         for edit in reversed(edits):
             text = text.after(edit)
         return replace(self, job=self.job.after(edits), text=text)
-
-    def workspace_edit(self, edits: Iterable[Edit]) -> lsp.WorkspaceEdit:
-        """It names this version, so the editor refuses it if the text has changed since."""
-        document = lsp.OptionalVersionedTextDocumentIdentifier(self.uri, self.version)
-        changes = [lsp.TextEdit(self.text.range(start, stop), text) for start, stop, text in edits]
-        return lsp.WorkspaceEdit(document_changes=[lsp.TextDocumentEdit(document, changes)])
 
 
 @dataclass(eq=False)
@@ -81,8 +76,7 @@ class Cursor(NamedTuple):
     def offer(self) -> Offer | None:
         """The ghost text last sent, if it was for this very place in this version."""
         offer = self.file.offer
-        is_here = offer and offer.spot.job is self.spot.job and offer.spot[2:] == self.spot[2:]
-        return offer if is_here else None
+        return offer if offer and offer.spot == self.spot else None
 
     @property
     def problems(self) -> list[Problem]:

@@ -1,5 +1,6 @@
 """The editor's notifications: of its settings, its documents and the disk."""
 
+import asyncio
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +16,7 @@ from bkb.bank import RuleKind
 from bkb.formats import Segment
 from bkb.learn.config import FILE_NAME
 from bkb.machine.status import VARIABLE
+from bkb_lsp.abilities import Abilities
 from bkb_lsp.files import Files, OpenFile, path_of
 from bkb_lsp.markdown import Dialect
 from bkb_lsp.positions import UNITS
@@ -33,11 +35,9 @@ class Options:
 
 
 def initialize(ls: Server, params: lsp.InitializeParams) -> None:
-    given = dict(params.initialization_options or {})
-    if isinstance(without := given.get("without"), str):  # as on the command line
-        given["without"] = [kind.strip() for kind in without.split(",") if kind.strip()]
+    ls.editor.abilities = Abilities.of(params.capabilities)
     try:
-        options = Converter().structure(given, Options)
+        options = _read_options(dict(params.initialization_options or {}))
     except BaseValidationError as error:
         ls.editor.warn_once(f"Ignoring initializationOptions: {'; '.join(transform_error(error))}.")
         options = Options()
@@ -53,6 +53,11 @@ def initialize(ls: Server, params: lsp.InitializeParams) -> None:
 
 def initialized(ls: Server, _: lsp.InitializedParams) -> None:
     ls.watcher.watch_workspace()
+
+
+def shutdown(ls: Server, _: None) -> None:
+    """Builds end now, while the editor still listens for the end of their progress."""
+    ls.editor.cancel_all()
 
 
 def did_open(ls: Server, params: lsp.DidOpenTextDocumentParams) -> None:
@@ -120,6 +125,13 @@ def reopen_all(ls: Server) -> None:
         _reopen(ls, file)
 
 
+def _read_options(given: dict[str, object]) -> Options:
+    if isinstance(without := given.get("without"), str):  # as on the command line
+        given["without"] = [kind.strip() for kind in without.split(",") if kind.strip()]
+    given["trusted"] = given.get("trusted") is True  # cattrs would take "false" for true
+    return Converter().structure(given, Options)
+
+
 def _reopen(ls: Server, file: OpenFile) -> None:
     ls.files.interpret(file)
     ls.surveys.schedule(file)
@@ -139,7 +151,8 @@ def _follow_original(ls: Server, path: Path) -> None:
 
 async def _withhold(ls: Server, job: Job, segment: Segment) -> None:
     bank = await ls.banks.entered(job)
-    await ls.engine.start(withhold, bank, job, [segment])
+    # Even a shutdown must not drop this, or the next build would learn half a sentence.
+    await asyncio.shield(ls.engine.start(withhold, bank, job, [segment]))
 
 
 def _paths(uris: Sequence[str | None]) -> list[Path]:

@@ -8,6 +8,7 @@ from enum import StrEnum
 from urllib.parse import quote
 
 import regex
+from markdown_it import MarkdownIt
 
 from bkb.assist.evidence import Usage, WordEvidence
 from bkb.assist.picture import link_picture
@@ -29,6 +30,11 @@ _MARK = (
     "<b>{}</b></span>"
 )
 _FAINT = '<span style="color:var(--vscode-descriptionForeground);">{}</span>'
+_SEPARATORS = {
+    **dict.fromkeys(["hardbreak", "tr_close"], "\n"),
+    **dict.fromkeys(["th_close", "td_close"], "\t"),
+    "paragraph_close": "\n\n",
+}
 _ACTIONS = {"Correct": "askCorrection", "Forget": "forget", "Trees": "showTrees"}
 
 
@@ -72,7 +78,7 @@ class Markdown:
             f"| **{escape(u.target)}**{_GAP} | {escape(u.source)}{_GAP} | {self._basis(u)} |"
             for u in usages
         )
-        return "\n".join(["| Suggested | For | From |", "|:--|:--|:--|", *rows])
+        return "\n".join([f"| Suggested{_GAP} | For{_GAP} | From |", "|:--|:--|:--|", *rows])
 
     def _pattern(self, pattern: VerbPattern) -> str:
         text, count, hits = pattern.counterparts[0]
@@ -118,6 +124,14 @@ class Markdown:
 
     def _faint(self, text: str) -> str:
         return _FAINT.format(text) if self.dialect is Dialect.VSCODE else text
+
+
+def as_plain_text(markdown: str) -> str:
+    """For an editor that shows no Markdown. A table's rows become lines."""
+    pieces = []
+    for block in MarkdownIt("commonmark").enable("table").parse(markdown):
+        pieces += [_SEPARATORS.get(each.type, each.content) for each in block.children or [block]]
+    return "".join(pieces).replace(_GAP, "").replace("\t\n", "\n").strip()
 
 
 def escape(text: str) -> str:

@@ -18,9 +18,10 @@ from bkb_lsp.server import Server
 
 Handler = Callable[[Server, Any], Awaitable[object]]
 
-NOTIFICATIONS: dict[str, Callable[[Server, Any], None]] = {
+LIFECYCLE: dict[str, Callable[[Server, Any], None]] = {
     lsp.INITIALIZE: lifecycle.initialize,
     lsp.INITIALIZED: lifecycle.initialized,
+    lsp.SHUTDOWN: lifecycle.shutdown,
     lsp.TEXT_DOCUMENT_DID_OPEN: lifecycle.did_open,
     lsp.TEXT_DOCUMENT_DID_CHANGE: lifecycle.did_change,
     lsp.TEXT_DOCUMENT_WILL_SAVE: lifecycle.will_save,
@@ -105,7 +106,7 @@ def create_server() -> Server:
     server = Server()
     for method in _REPLACED:
         del server.protocol.fm.builtin_features[method]
-    for method, notified in NOTIFICATIONS.items():
+    for method, notified in LIFECYCLE.items():
         server.feature(method)(notified)
     for method, handler in REQUESTS.items():
         server.feature(method, _OPTIONS.get(method))(_quietly(handler))

@@ -5,12 +5,12 @@ from collections import Counter
 from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 
-from bkb.assist.job import Job, Side, Stretch
+from bkb.assist.job import Job, Stretch
 from bkb.assist.opening import NoLanguagesError
 from bkb.assist.survey import Problem
 from bkb.bank import Bank
 from bkb.checks import Severity
-from bkb.formats import State
+from bkb.formats import Side, State
 from bkb_lsp.banks import Banks
 from bkb_lsp.editor import Editor
 from bkb_lsp.engine import Engine

@@ -3,34 +3,34 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from time import monotonic
-from uuid import uuid4
 
 from lsprotocol import types as lsp
-from pygls.lsp.server import LanguageServer
 
 from bkb.formats import SUFFIXES
 from bkb.formats.prose import PROSE_SUFFIXES
 from bkb.learn.config import FILE_NAME
+from bkb_lsp.editor import Editor
 
 _ECHO = 3  # seconds after a save, in which a change on disk is taken to be that save
 
 
 class Watcher:
-    def __init__(self, server: LanguageServer) -> None:
-        self._server = server
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
         self._outside: set[Path] = set()
         self._saved: dict[Path, float] = {}
 
     def watch_workspace(self) -> None:
-        suffixes = ",".join(suffix[1:] for suffix in sorted({*SUFFIXES, *PROSE_SUFFIXES, ".gz"}))
-        self._register([f"**/*.{{{suffixes}}}", f"**/{FILE_NAME}"])
+        suffixes = sorted({*SUFFIXES, *PROSE_SUFFIXES, ".gz"})
+        choices = ",".join(_in_any_case(suffix.removeprefix(".")) for suffix in suffixes)
+        self._editor.watch([f"**/*.{{{choices}}}", f"**/{FILE_NAME}"])
 
     def watch_outside(self, folders: Sequence[Path], sources: Iterable[Path]) -> None:
         outside = {path for path in sources if not any(map(path.is_relative_to, folders))}
-        if (new := outside - self._outside) and self._support.relative_pattern_support:
+        if (new := outside - self._outside) and self._editor.abilities.watches_outside:
             self._outside |= new
             parents = {path.parent for path in new}
-            self._register([lsp.RelativePattern(parent.as_uri(), "*") for parent in parents])
+            self._editor.watch(lsp.RelativePattern(parent.as_uri(), "*") for parent in parents)
 
     def note_save(self, path: Path) -> None:
         """A translation's own saves teach nothing, so they start no build."""
@@ -42,18 +42,10 @@ class Watcher:
         inside = [path.relative_to(folder) for folder in folders if path.is_relative_to(folder)]
         return path in self._outside or any(not _is_hidden(each) for each in inside)
 
-    @property
-    def _support(self) -> lsp.DidChangeWatchedFilesClientCapabilities:
-        workspace = self._server.client_capabilities.workspace
-        support = workspace and workspace.did_change_watched_files
-        return support or lsp.DidChangeWatchedFilesClientCapabilities()
 
-    def _register(self, patterns: Sequence[lsp.GlobPattern]) -> None:
-        if self._support.dynamic_registration:
-            watchers = [lsp.FileSystemWatcher(pattern) for pattern in patterns]
-            options = lsp.DidChangeWatchedFilesRegistrationOptions(watchers)
-            wanted = lsp.Registration(str(uuid4()), lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
-            self._server.client_register_capability(lsp.RegistrationParams([wanted]))
+def _in_any_case(suffix: str) -> str:
+    """Patterns tell TMX from tmx, even on Windows."""
+    return "".join(f"[{each}{each.upper()}]" if each.isalpha() else each for each in suffix)
 
 
 def _is_hidden(path: Path) -> bool:

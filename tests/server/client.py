@@ -9,9 +9,8 @@ from lsprotocol import types as lsp
 from lsprotocol.converters import get_converter
 from pytest_lsp import ClientServerConfig
 
-PATIENCE = int(
-    __import__("os").environ.get("PAT", 300)
-)  # seconds; a first run compiles kernels, and only a failure waits this long
+PATIENCE = 300  # seconds; a first run compiles kernels, and only a failure waits this long
+SERVER = [sys.executable, "-P", "-c", "from bkb_lsp import main; main()"]
 CURSOR = "$0"
 HEADER = 'msgid ""\nmsgstr "Language: de\\n"\n'
 
@@ -44,12 +43,11 @@ async def until(look, wanted=None):
 
 
 @asynccontextmanager
-async def running_editor(root, encoding="utf-16", **options):
-    command = [sys.executable, "-P", "-c", "from bkb_lsp import main; main()"]
-    editor = Editor(await ClientServerConfig(command).start(), root, encoding)
+async def running_editor(root, encoding="utf-16", capabilities=None, **options):
+    editor = Editor(await ClientServerConfig(SERVER).start(), root, encoding)
     await editor.client.initialize_session(
         lsp.InitializeParams(
-            capabilities=_capabilities(encoding),
+            capabilities=capabilities or _capabilities(encoding),
             root_uri=root.as_uri(),
             initialization_options=options,
         )

@@ -130,3 +130,10 @@ async def test_a_table_may_have_its_target_column_first(editor, folder):
     page = editor.open(folder / "job.csv", page.marked)
     await page.run("confirm")
     assert [bank.name for bank in (folder / ".bkb").glob("*-*")] == ["en-de"]
+
+
+async def test_languages_are_added_to_a_bkb_toml_from_notepad(editor, folder):
+    settings = folder / "bkb.toml"
+    settings.write_bytes("\ufeff# Ours\r\n".encode())
+    await editor.open(folder / "a.tsv", "Ant\t$0\n").run("setLanguages", source="en", target="fr")
+    assert settings.read_bytes() == b'source = "en"\r\ntarget = "fr"\r\n# Ours\r\n'

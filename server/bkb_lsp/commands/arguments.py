@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from lsprotocol import types as lsp
 
-from bkb.assist.job import Job, Side
+from bkb.assist.job import Job
 from bkb.bank import Bank
 from bkb.errors import BkbError
-from bkb.formats import Segment
+from bkb.formats import Segment, Side
 from bkb_lsp.files import Cursor, OpenFile
 from bkb_lsp.server import Server
 

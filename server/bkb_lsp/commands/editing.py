@@ -65,7 +65,7 @@ async def copy_source(ls: Server, at: At) -> None:
 
 async def insert_tag(ls: Server, at: At) -> None:
     _, snapshot, spot = at.cursor(ls)
-    await ls.editor.apply(snapshot.workspace_edit([drafting.insert_tag(spot)]))
+    await ls.apply(snapshot, [drafting.insert_tag(spot)])
 
 
 async def use_match(ls: Server, at: MatchNumber) -> None:
@@ -100,7 +100,7 @@ async def _confirm_one(ls: Server, at: At) -> tuple[Snapshot, Change]:
     _after_confirming(ls, file)
     # What was worked out ahead did not know this pair, so it is done again while the cursor moves.
     ls.editor.spawn("ahead", ls.engine.run(ghost.prepare_ahead, bank, spot))
-    if ls.editor.can_edit:
+    if ls.editor.abilities.applies_edits:
         ls.editor.spawn("propagate", _offer_to_fill(ls, bank, file, spot.segment))
     return snapshot, change
 
@@ -161,7 +161,7 @@ async def _each(
 
 async def _write_drafts(ls: Server, bank: Bank, snapshot: Snapshot, changes: list[Change]) -> None:
     edits = await ls.engine.run(drafting.drafted, bank, snapshot.job, changes)
-    if edits and not await ls.editor.apply(snapshot.workspace_edit(edits)):
+    if edits and not await ls.apply(snapshot, edits):
         raise BkbError("The text has changed meanwhile, so no draft was written. Try again.")
 
 
@@ -180,7 +180,7 @@ async def _go(ls: Server, at: At, step: int) -> None:
 
 
 async def _make(ls: Server, snapshot: Snapshot, move: Move) -> None:
-    if move.edits and not await ls.editor.apply(snapshot.workspace_edit(move.edits)):
+    if move.edits and not await ls.apply(snapshot, move.edits):
         return
     if move.segment is not None:
         edited = snapshot.after(move.edits)

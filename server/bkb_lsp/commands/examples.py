@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from bkb.assist import evidence, mending, workbench
-from bkb.assist.job import Side
 from bkb.assist.workbench import Description, Rendering, Term
 from bkb.bank import Bank, Example
 from bkb.checks.findings import quoted
 from bkb.errors import BkbError
+from bkb.formats import Side
 from bkb.text.codes import with_visible_codes
 from bkb_lsp.commands.arguments import At, InFile
 from bkb_lsp.features import location_of

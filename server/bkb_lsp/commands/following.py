@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from lsprotocol import types as lsp
 
 from bkb.assist import evidence, ghost
-from bkb.assist.job import Side, Stretch
+from bkb.assist.job import Stretch
 from bkb.assist.prose import ProsePair
+from bkb.formats import Side
 from bkb_lsp.commands.arguments import At
 from bkb_lsp.server import Server
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from bkb.assist import trees
-from bkb.assist.job import Side
 from bkb.assist.trees import Trees
+from bkb.formats import Side
 from bkb_lsp.commands.arguments import At
 from bkb_lsp.commands.examples import OfExample
 from bkb_lsp.server import Server

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bkb.assist import starting
-from bkb.assist.job import Side
 from bkb.assist.reports import summary_of
 from bkb.errors import BkbError
+from bkb.formats import Side
 from bkb.text.languages import parse_pair
 from bkb_lsp.commands.arguments import InFile
 from bkb_lsp.files import path_of, uri_near
@@ -39,14 +39,12 @@ async def rebuild(ls: Server, at: Sources) -> None:
 async def sources(ls: Server, at: InFile) -> list[dict[str, str]]:
     job = at.job(ls)
     root = ls.files.setting.workspace_of(job.path).root
+
+    def name(path: Path) -> Path:
+        return path.relative_to(root) if path.is_relative_to(root) else path
+
     return [
-        {
-            "path": str(each.path),
-            "name": str(
-                each.path.relative_to(root) if each.path.is_relative_to(root) else each.path
-            ),
-            "summary": summary_of(each),
-        }
+        {"path": str(each.path), "name": str(name(each.path)), "summary": summary_of(each)}
         for each in await ls.engine.run((await ls.banks.ready(job)).sources)
     ]
 
