@@ -3,14 +3,17 @@
 import * as vscode from "vscode";
 import { Beside } from "./beside";
 import { renewGhost } from "./ghost";
-import type { Whereabouts } from "./protocol";
+import type { Status, Whereabouts } from "./protocol";
 import { isDocument, type Server } from "./server";
+
+const STARTING = ["downloading", "converting", "loading"];
 
 export class Cursor implements vscode.Disposable {
   private moves = 0;
   private segment = "";
   private target = "";
   private atEnd = false;
+  private isModelStarting = false;
   private readonly beside = new Beside();
   private readonly moved = new vscode.EventEmitter<void>();
   private readonly listeners = [
@@ -57,7 +60,14 @@ export class Cursor implements vscode.Disposable {
     }
   }
 
-  /** A command may have ended the ghost text without taking the cursor out of its target. */
+  /** A model's first start takes longer than `prepare` waits, so its end renews the ghost text. */
+  hear({ machine }: Status): Promise<void> {
+    const hasStarted = this.isModelStarting && machine?.state === "ready";
+    this.isModelStarting = STARTING.includes(machine?.state ?? "");
+    return hasStarted ? this.reenter() : this.follow();
+  }
+
+  /** A command or a restart may have ended the ghost text, though the cursor is where it was. */
   reenter(): Promise<void> {
     this.target = "";
     return this.follow();

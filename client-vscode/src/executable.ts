@@ -12,6 +12,7 @@ const IS_WINDOWS = process.platform === "win32";
 const PYTHONS = ["python3.13", "python3.12", "python3.11", "python3", "python", "py"];
 const IS_RECENT = "import sys; sys.exit(sys.version_info < (3, 11))";
 const PYTHON_FOR_UV = ">=3.11,<3.14"; // every platform has wheels for these
+const DIGEST_LENGTH = 12; // enough to tell wheels apart, and Windows limits the length of paths
 const FINISHED = "finished";
 
 export async function findServer(
@@ -56,12 +57,11 @@ async function bundledServer(
 ): Promise<string> {
   const bundle = context.asAbsolutePath("bundled");
   const wheel = path.join(bundle, (await readdir(bundle)).find((f) => f.endsWith(".whl")) ?? "");
-  const extras = engineName() ? "[machine]" : "";
-  const digest = createHash("sha256")
-    .update(await readFile(wheel))
-    .update(extras);
+  const digest = createHash("sha256").update(await readFile(wheel));
   const storage = context.globalStorageUri.fsPath;
-  const prefix = path.join(storage, `server-${digest.digest("hex").slice(0, 12)}-`);
+  const version = path.join(storage, `server-${digest.digest("hex").slice(0, DIGEST_LENGTH)}-`);
+  // A window without a model can use either server, so it never removes another window's.
+  const [prefix, extras] = engineName() ? [`${version}machine-`, "[machine]"] : [version, ""];
   await mkdir(storage, { recursive: true });
   const present = (await readdir(storage)).map((name) => path.join(storage, name));
   let environment = present.find((f) => f.startsWith(prefix) && existsSync(path.join(f, FINISHED)));
@@ -69,7 +69,7 @@ async function bundledServer(
     // Each attempt has a folder of its own, since two windows may start at once.
     environment = await mkdtemp(prefix);
     await setUp(wheel + extras, environment, log);
-    for (const old of present.filter((folder) => !folder.startsWith(prefix))) {
+    for (const old of present.filter((folder) => !folder.startsWith(version))) {
       // Windows refuses while another window still runs that server.
       await rm(old, { recursive: true }).catch((error: unknown) => log.warn(String(error)));
     }

@@ -15,7 +15,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const server = (running = new Server(context));
   const cursor = new Cursor(server);
   const workbench = new Workbench(server, context.extensionUri);
-  const restart = () => server.restart().then(() => cursor.follow());
+  const restart = () => server.restart().then(() => cursor.reenter());
 
   // The language client registers the other commands, which are the server's own.
   const commands: Record<string, (argument: never) => unknown> = {
@@ -41,7 +41,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.window.registerWebviewViewProvider("bkb.workbench", workbench),
     server.onCommand(() => cursor.reenter()),
     cursor.onMoved(() => workbench.refresh()),
-    server.onStatus(() => Promise.all([cursor.follow(), workbench.refresh()])),
+    server.onStatus((status) => Promise.all([cursor.hear(status), workbench.refresh()])),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration((change) =>
       change.affectsConfiguration("bkb") ? restart() : undefined,

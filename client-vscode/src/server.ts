@@ -13,8 +13,10 @@ import { engineName, findServer } from "./executable";
 import { provideGhost } from "./ghost";
 import type { Answers, Status } from "./protocol";
 
-const PATTERN = "**/*.{po,xlf,xliff,sdlxliff,mqxliff,tsv,csv,md,markdown,txt}";
-const DOCUMENTS = [{ scheme: "file", pattern: PATTERN }];
+const SUFFIXES = "po,xlf,xliff,sdlxliff,mqxliff,tsv,csv,md,markdown,txt";
+// Patterns tell CSV from csv, even on Windows.
+const IN_ANY_CASE = SUFFIXES.replace(/\w/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+const DOCUMENTS = [{ scheme: "file", pattern: `**/*.{${IN_ANY_CASE}}` }];
 const LINKED_FROM_HOVERS = ["bkb.openExample", "bkb.askCorrection", "bkb.forget", "bkb.showTrees"];
 
 export function isDocument(document: vscode.TextDocument): boolean {
@@ -24,6 +26,7 @@ export function isDocument(document: vscode.TextDocument): boolean {
 export class Server {
   private client: LanguageClient | undefined;
   private starting: Promise<void> | undefined;
+  private isRestartQueued = false;
   private lastEditor = vscode.window.activeTextEditor;
   private readonly log = vscode.window.createOutputChannel("bkb", { log: true });
   private readonly statuses = new vscode.EventEmitter<Status>();
@@ -48,9 +51,12 @@ export class Server {
     return (this.starting ??= this.launch());
   }
 
-  /** Restarts queue up behind a start that is under way. */
+  /** A restart waits for a start that is under way. Several that wait count as one. */
   async restart(): Promise<void> {
-    this.starting = this.starting?.then(() => this.stop()).then(() => this.launch());
+    if (!this.isRestartQueued) {
+      this.isRestartQueued = true;
+      this.starting = this.starting?.then(() => this.stop()).then(() => this.launch());
+    }
     await this.start();
   }
 
@@ -100,6 +106,7 @@ export class Server {
   }
 
   private async launch(): Promise<void> {
+    this.isRestartQueued = false;
     try {
       const command = await findServer(this.context, this.log);
       const options = { cwd: this.context.extensionPath };

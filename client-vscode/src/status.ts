@@ -72,5 +72,6 @@ function appearance({ languages, examples, done, total, machine }: Status): obje
     examples === 0 && !machine
       ? "The bank is empty, so nothing is suggested yet. Add a memory, or confirm a segment."
       : "bkb: the languages, the size of the bank, and this file's translated segments";
-  return { text: parts.join(" · "), tooltip, command: "bkb.showMenu" };
+  const lines = machine ? [tooltip, machine.message] : [tooltip];
+  return { text: parts.join(" · "), tooltip: lines.join("\n"), command: "bkb.showMenu" };
 }

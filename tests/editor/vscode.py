@@ -29,6 +29,7 @@ SETTINGS = {
     "extensions.ignoreRecommendations": True,
     "files.autoSave": "off",
     "git.enabled": False,
+    "security.workspace.trust.startupPrompt": "never",
     "telemetry.telemetryLevel": "off",
     "update.mode": "none",
     "workbench.editor.enablePreview": False,
@@ -41,7 +42,6 @@ SERVER_OPTIONS = (
     "--auth=none",
     "--disable-telemetry",
     "--disable-update-check",
-    "--disable-workspace-trust",
     "--disable-getting-started-override",
     "--disable-proxy",
 )
@@ -153,11 +153,11 @@ def write_settings(home, scope, settings):
 
 
 @contextmanager
-def running_vscode(workspace, home):
+def running_vscode(workspace, home, options=("--disable-workspace-trust",)):
     """VS Code with the packaged extension. It is told where the server is, and PATH has none."""
     write_settings(home, "User", SETTINGS)
     write_settings(home, "Machine", {"bkb.serverPath": str(program("bkb-lsp"))})
-    with _code_server(home) as address, sync_playwright() as playwright:
+    with _code_server(home, options) as address, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program("chromium"))
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         page.set_default_timeout(PATIENCE)
@@ -169,7 +169,7 @@ def running_vscode(workspace, home):
 
 
 @contextmanager
-def _code_server(home):
+def _code_server(home, options):
     launcher = program("code-server")
     folders = [folder for folder in os.get_exec_path() if not shutil.which("bkb-lsp", path=folder)]
     environment = os.environ | {
@@ -183,7 +183,10 @@ def _code_server(home):
     log = home / "code-server.log"
     with log.open("w") as output:
         server = subprocess.Popen(
-            [*command, *SERVER_OPTIONS], env=environment, stdout=output, start_new_session=True
+            [*command, *SERVER_OPTIONS, *options],
+            env=environment,
+            stdout=output,
+            start_new_session=True,
         )
     try:
         yield _address(server, log)
