@@ -39,6 +39,7 @@ _PROPERTY = re.compile(
 _SOURCE_LANGUAGE = re.compile(r"""\ssrclang\s*=\s*["']([^"'<]*)""")
 _MACHINE = "MT!"  # the author that CAT tools give to machine translation
 _UNCONFIRMED_LEVELS = ("Draft", "Rejected")  # as Trados exports them
+_DROPPED = "Control characters, which XML forbids, are left out from here on."
 
 _Picker = Callable[[tuple[str, ...]], tuple[int, int] | None]
 
@@ -60,9 +61,10 @@ def declared_languages(path: Path) -> Declared:
 
 def _read_unit(pick: _Picker, known: Container[int], text: str, line: int) -> Reading:
     digest = xxh3_64_intdigest(text.encode(errors="surrogatepass")) >> 1  # fits a signed integer
-    if digest in known:
-        yield Known(line, digest)
-        return
+    return iter([Known(line, digest)]) if digest in known else _read_new(pick, text, line, digest)
+
+
+def _read_new(pick: _Picker, text: str, line: int, digest: int) -> Reading:
     text = markup.without_comments(text)
     if "<seg" not in text and _BARE_TEXT.search(text):
         digest = 0  # a unit that gives a notice is read each time
@@ -77,22 +79,21 @@ def _read_unit(pick: _Picker, known: Container[int], text: str, line: int) -> Re
     if not (source_end and target_end):
         yield Skipped(line, UNTRANSLATED if attributes.endswith("/") else markup.ILL_FORMED)
         return
-    source, target, codes = _segment(source), _segment(target), ""
-    if is_plain(_COMMON_REFERENCE.sub("", f"{source} {target}")):
-        source, target = markup.unescape(source), markup.unescape(target)
-    else:
-        reader = InlineReader()
-        source, target = (reader.read(raw, markup.parse(raw)).text for raw in (source, target))
-        codes = reader.codes()
-        if reader.is_ill_formed:
-            yield Skipped(line, markup.ILL_FORMED)
-            return
-        if reader.dropped_characters:
-            digest = 0
-            yield Notice(line, "Control characters, which XML forbids, are left out from here on.")
-    unit = Unit(source, target, line, codes=codes, digest=digest)
     is_bare = text.startswith("<tu>") and attributes.count("=") == 1 and "<prop" not in text
-    yield unit if is_bare else _described(unit, text, attributes)
+    for item in _decoded(_segment(source), _segment(target), line, digest):
+        yield item if is_bare or not isinstance(item, Unit) else _described(item, text, attributes)
+
+
+def _decoded(source: str, target: str, line: int, digest: int) -> list[Unit | Skipped | Notice]:
+    if is_plain(_COMMON_REFERENCE.sub("", f"{source} {target}")):
+        return [Unit(markup.unescape(source), markup.unescape(target), line, digest=digest)]
+    reader = InlineReader()
+    source, target = (reader.read(raw, markup.parse(raw)).text for raw in (source, target))
+    if reader.is_ill_formed:
+        return [Skipped(line, markup.ILL_FORMED)]
+    if reader.dropped_characters:
+        return [Notice(line, _DROPPED), Unit(source, target, line, codes=reader.codes())]
+    return [Unit(source, target, line, codes=reader.codes(), digest=digest)]
 
 
 def _segment(variant: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from bkb.errors import BkbError
@@ -14,7 +15,7 @@ from bkb.formats.limits import MAX_XML_DEPTH, TOO_DEEP
 from bkb.formats.lines import line_end_of
 from bkb.formats.locales import language_or_none
 from bkb.formats.segments import Segment, State, missing_passage, unreadable_segment
-from bkb.formats.syntax import Entry, Syntax, confirms_the_rest
+from bkb.formats.syntax import HEAD_ENTRIES, Entry, Syntax, confirms_the_rest
 from bkb.formats.units import Declared
 from bkb.formats.xliff_protection import Protection, is_locked, protections
 from bkb.formats.xliff_slots import Slot, find_slots, with_target_element
@@ -28,6 +29,7 @@ _BORDERS = markup.border_pattern(
 _UNIT = re.compile(rf"<{_PREFIX}(?:trans-)?unit\b")
 _END = re.compile(rf"</{_PREFIX}xliff\b")
 _GROUP_END = re.compile(rf"</{_PREFIX}group\b")
+_TARGET_LANGUAGE = re.compile(rf"""<{_PREFIX}target\s[^<>]*?xml:lang\s*=\s*["']([^"'<]+)""")
 
 
 class Scope(NamedTuple):
@@ -44,14 +46,18 @@ class _About(NamedTuple):
 
 
 def syntax_for(wanted: LanguagePair | None, head: str) -> "XliffSyntax":
-    root = next((found for found in _BORDERS.finditer(head) if found.lastindex), None)
-    markup.refuse_entities(head[: root.start()] if root else head)
-    return XliffSyntax(wanted)
+    borders = (found.start() for found in _BORDERS.finditer(head) if found.lastindex)
+    cuts = [0, *islice(borders, HEAD_ENTRIES - 1), len(head)][:HEAD_ENTRIES]
+    prolog, *entries = (head[start:stop] for start, stop in pairwise(cuts))
+    markup.refuse_entities(prolog)
+    named = (_TARGET_LANGUAGE.search(text.partition("alt-trans")[0]) for text in entries)
+    return XliffSyntax(wanted, next((found[1] for found in named if found), None))
 
 
 @dataclass(frozen=True)
 class XliffSyntax(Syntax[Scope]):
     wanted: LanguagePair | None
+    target_language: str | None  # of the first targets, for a file that does not name it
 
     def first_scope(self) -> Scope:
         return Scope(Declared(), (False,))
@@ -64,7 +70,7 @@ class XliffSyntax(Syntax[Scope]):
 
     def read(self, text: str, scope: Scope) -> Entry[Scope]:
         if not _UNIT.match(text):
-            return Entry(text, (), scope, _scope_after(text, scope))
+            return Entry(text, (), scope, _scope_after(text, scope, self.target_language))
         try:
             segments = [segment for _, segment in _read_unit(text, scope)]
         except markup.TooDeepError:
@@ -107,7 +113,7 @@ class XliffSyntax(Syntax[Scope]):
         return xliff_status.with_status(entry.text, slot, status)
 
 
-def _scope_after(text: str, scope: Scope) -> Scope:
+def _scope_after(text: str, scope: Scope, usual_target: str | None) -> Scope:
     if _GROUP_END.match(text):
         return Scope(scope.languages, scope.locks[:-1] or scope.locks)
     tag = markup.first_tag(text)
@@ -122,7 +128,7 @@ def _scope_after(text: str, scope: Scope) -> Scope:
         return scope
     source = attributes.get("source-language", attributes.get("srcLang"))
     target = attributes.get("target-language", attributes.get("trgLang"))
-    languages = _declared(source, target) if source or target else scope.languages
+    languages = _declared(source, target or usual_target) if source or target else scope.languages
     return Scope(languages, (is_locked(attributes, False),))
 
 

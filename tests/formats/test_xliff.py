@@ -247,3 +247,11 @@ def test_the_first_target_brings_the_target_language(given, written):
     edited = apply_edits(text, document.edits([Change(document[0], "b")]))
     assert edited.startswith(f'<xliff version="2.0" srcLang="en" trgLang="{written}"><file>')
     assert open_document(XLF, edited)[0].target.text == "b"
+
+
+def test_a_file_without_a_target_language_takes_its_targets(tmp_path):
+    proposal = unit(f'{SOURCE}<alt-trans><target xml:lang="de">b</target></alt-trans>')
+    text = xliff(proposal, translated(' xml:lang="fr"')).replace(' target-language="de"', "")
+    assert pairs(read(tmp_path / XLF, text)) == []
+    assert pairs(read(tmp_path / XLF, text, parse_pair("en", "fr"))) == [("a", "b")]
+    assert [segment.state for segment in open_document(XLF, text)] == [State.OPEN, State.TRANSLATED]
