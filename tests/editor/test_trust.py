@@ -12,7 +12,7 @@ PENUTUP = "Tutup penutup sehingga berbunyi klik."
 
 def test_its_model_and_outside_memories_wait_for_trust(workspace, tmp_path):
     outside = tmx(tmp_path / "outside.tmx", [("Feed the cat.", "Beri kucing makan.")], target="ms")
-    write(workspace / "bkb.toml", f'memories = ["memory.tmx", "{outside.as_posix()}"]')
+    write(workspace / "bkb.toml", f'memories = [".", "{outside.as_posix()}"]')
     settings = workspace / ".vscode" / "settings.json"
     write(settings, json.dumps({"bkb.engine": str(tmp_path / "no model")}))
     write(workspace / "JOB.CSV", "en,ms\nClose the lid until it clicks.,\n")
@@ -36,3 +36,6 @@ def test_its_model_and_outside_memories_wait_for_trust(workspace, tmp_path):
         write(settings, json.dumps({"bkb.engine": str(tmp_path / "no other")}))
         code.notified("no other")
         code.expect_ghost(PENUTUP)
+
+        tmx(workspace / "NEW.TMX", [("Feed the dog.", "Beri anjing makan.")], target="ms")
+        expect(code.status).to_contain_text("302 examples")

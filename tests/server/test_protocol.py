@@ -58,7 +58,9 @@ async def modest(tmp_path_factory):
     root = tmp_path_factory.mktemp("modest").resolve()
     tmx(root / "memory.tmx", PAIRS)
     write(root / "glossary.tsv", "en\tde\nwildcard\t*Platzhalter*\n")
-    async with running_editor(root, capabilities=MODEST) as editor:
+    outside = tmx(tmp_path_factory.mktemp("outside") / "other.tmx", PAIRS)
+    write(root / "bkb.toml", f'memories = [".", "{outside.as_posix()}"]')
+    async with running_editor(root, capabilities=MODEST, trusted="false") as editor:
         editor.client.protocol.fm.features[lsp.WINDOW_WORK_DONE_PROGRESS_CREATE] = decline
         await editor.open("first.po", catalog(("Open the page.", "$0"))).run("prepare")
         yield editor
@@ -67,6 +69,10 @@ async def modest(tmp_path_factory):
 async def test_a_build_goes_on_without_the_progress_that_was_declined(modest):
     assert "memory.tmx" in await modest.message("The bank for en → de")
     assert not modest.client.progress_reports
+
+
+async def test_only_true_grants_trust(modest):
+    assert "other.tmx" in await modest.message("outside the workspace")
 
 
 async def test_a_hover_is_plain_text_if_markdown_cannot_be_shown(modest):
