@@ -6,7 +6,6 @@ Rows hold hashes, so a model needs no vocabulary, and a new word is no special c
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
@@ -58,7 +57,6 @@ def likeness(pair: Pair, i: int, j: int) -> float:
     return 2 * shared / float(pair.source[i, _BIGRAM_COUNT] + pair.target[j, _BIGRAM_COUNT])
 
 
-@lru_cache(maxsize=2**14)
 def _row(key: str, stem: int, language: Language) -> tuple[int, ...]:
     kind = Kind.WORD if key.isalpha() else identify(key, language)[1]
     letters = _ACCENT.sub("", unicodedata.normalize("NFKD", key))

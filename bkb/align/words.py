@@ -4,19 +4,18 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import ceil
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bkb.align.agreement import link_chances
 from bkb.align.counts import CERTAIN, Counts, count_pair, empty_counts, most_entries
+from bkb.align.describing import Describer, Stems, stems_in
 from bkb.align.dice import first_guess
-from bkb.align.forms import SPELLING, STEM, Forms, Pair, describe, fingerprint
+from bkb.align.forms import Pair, describe, fingerprint
 from bkb.align.grids import MAX_TOKENS, Grids, Side
 from bkb.align.links import FULL_CONFIDENCE, Link, Links, Sentences
 from bkb.align.table import Table, rebuilt, room
 from bkb.align.training import train
 from bkb.kernels import Array, Bytes, Floats
 from bkb.text.languages import Language, LanguagePair
-from bkb.text.stems import stem
 from bkb.text.tokens import Kind, Token, tokenize
 
 THRESHOLD = 0.35  # the least confidence of a link
@@ -24,10 +23,7 @@ THRESHOLD = 0.35  # the least confidence of a link
 _TERM_WEIGHT = 3  # a glossary entry counts as this many sure examples
 _LEAST_KEPT = CERTAIN // 4  # smaller counts are not worth saving
 _SPARE_ENTRIES = 8192  # saved with a model, so that the first pairs it learns need no copy
-
-# For looking stems up without a dictionary: a word's fingerprint, then its stem's, sorted.
-_Stems = NDArray[np.uint64]
-_FINGERPRINT_BITS = 32
+_NO_STEMS = (np.zeros(0, np.uint64),) * 2
 
 
 def link_corpus(
@@ -39,8 +35,7 @@ def link_corpus(
 ) -> tuple[Links, "LinkModel"]:
     """Link the words of every pair. `progress` is told the share of the work that is done."""
     sides = _side(source, languages.source), _side(target, languages.target)
-    model = LinkModel(languages)
-    model._stems = _stem_index(sides[0].forms), _stem_index(sides[1].forms)
+    model = LinkModel(languages, [stems_in(side.forms) for side in sides])
     model._learn_terms(glossary)
     corpus = first_guess(*sides, model._counts.words, languages)
     counts = train(corpus, model._counts, progress)
@@ -51,24 +46,23 @@ def link_corpus(
 class LinkModel:
     """What is known of two languages' words. A new one knows nothing, and can still learn."""
 
-    def __init__(self, languages: LanguagePair) -> None:
+    def __init__(self, languages: LanguagePair, stems: Sequence[Stems] = _NO_STEMS) -> None:
         self._languages = languages
         self._counts = empty_counts()
-        self._stems: tuple[_Stems, _Stems] = np.zeros(0, np.uint64), np.zeros(0, np.uint64)
+        self._source, self._target = map(Describer, stems, languages)
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array], languages: LanguagePair) -> "LinkModel":
         """Learning writes to the arrays, so map them copy-on-write; read-only ones are copied."""
         own = {name: np.require(array, requirements=["W", "E"]) for name, array in arrays.items()}
-        model = cls(languages)
+        model = cls(languages, [own["source_stems"], own["target_stems"]])
         jumps = own["jumps"].reshape(model._counts.jumps.shape)
         model._counts = Counts(Table(own["keys"], own["values"], own["used"]), jumps, own["total"])
-        model._stems = own["source_stems"], own["target_stems"]
         return model
 
     def arrays(self) -> dict[str, Array]:
         words, jumps, total = self._counts
-        stems = {"source_stems": self._stems[0], "target_stems": self._stems[1]}
+        stems = {"source_stems": self._source.stems, "target_stems": self._target.stems}
         return {**words._asdict(), "jumps": jumps.ravel(), "total": total, **stems}
 
     def scores(self, source: Sequence[Token], target: Sequence[Token]) -> Floats:
@@ -114,7 +108,7 @@ class LinkModel:
         count_pair(self._counts, pair, grid, times)
 
     def _pair(self, source: Sequence[Token], target: Sequence[Token]) -> Pair:
-        return Pair(*map(_forms, (source, target), self._stems, self._languages))
+        return Pair(self._source.forms(source), self._target.forms(target))
 
 
 def _can_link(source: Sequence[Token], target: Sequence[Token]) -> bool:
@@ -134,28 +128,6 @@ def _side(sentences: Sentences, language: Language) -> Side:
     forms = describe(sentences.keys, map(fingerprint, sentences.stems), language)
     words, starts = (np.require(array, np.int32, ["C", "W", "E"]) for array in sentences[:2])
     return Side(words, starts, forms)
-
-
-def _forms(tokens: Sequence[Token], known: _Stems, language: Language) -> Forms:
-    keys = [token.text if token.kind.is_placeable else token.key for token in tokens]
-    stems = (
-        fingerprint(key) if token.kind.is_placeable else _stem_of(key, known, language)
-        for key, token in zip(keys, tokens, strict=True)
-    )
-    return describe(keys, stems, language)
-
-
-def _stem_index(forms: Forms) -> _Stems:
-    words, stems = forms[:, SPELLING].astype(np.uint64), forms[:, STEM].astype(np.uint64)
-    return np.sort(words << _FINGERPRINT_BITS | stems)
-
-
-def _stem_of(key: str, known: _Stems, language: Language) -> int:
-    least = fingerprint(key) << _FINGERPRINT_BITS
-    place = known.searchsorted(np.uint64(least))
-    if place < len(known) and (found := int(known[place]) - least) < 2**_FINGERPRINT_BITS:
-        return found
-    return fingerprint(stem(key, language))
 
 
 def _links(grids: Grids) -> Links:
