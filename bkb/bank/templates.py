@@ -18,7 +18,7 @@ from bkb.text.morphology import written
 from bkb.text.tokens import tokenize
 from bkb.translate.suggestion import Piece
 
-# Comparing an example with its neighbours takes about a millisecond.
+# Comparing an example with its neighbours takes a few milliseconds.
 MOST_SAMPLED = 5000  # of all examples, evenly spread
 _MOST_READ = 1000  # of the examples with a phrase, the newest
 

@@ -139,7 +139,7 @@ def _extend(index: Index, update: _Update) -> bool:
     removed = [each.tally.pairs for each in published if each.path not in paths]
     if removed and (any(removed) or index.corpus.view.hidden.any()):
         return False
-    with record.reading():
+    with record.reading(), _uncollected():
         is_same = ids == {each.id for each in published}
         changed = set() if is_same else ids_changed_by(record, ids)
         decided, last_change = changes_after(record, index.last_change)

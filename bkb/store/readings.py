@@ -8,6 +8,7 @@ import json
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,15 +19,17 @@ from bkb.store.record import Record
 
 _MOST_LINES, _MOST_NOTICES = 5, 20
 _SWEEP_BATCH = 20_000  # pair ids
+_ROWS_AT_ONCE = 500  # in one statement, which is quicker than `executemany`
 
 # Of identical units, the newest stays. No date travels as 0, since sqlite3 is slow to bind None.
 _STAGE = """
     INSERT INTO occurrences (reading, position, line, pair, date, codes, digest)
-    VALUES (?, ?, ?, ?, nullif(?, 0), ?, ?)
+    VALUES {rows}
     ON CONFLICT DO UPDATE SET (position, line, date, codes, digest)
         = (excluded.position, excluded.line, excluded.date, excluded.codes, excluded.digest)
     WHERE coalesce(excluded.date >= date, 1)
 """
+_STAGED_ROW = "(?, ?, ?, ?, nullif(?, 0), ?, ?)"
 _DIGESTED = """
     SELECT pair, coalesce(date, 0), codes, digest FROM occurrences WHERE reading = ? AND digest
 """
@@ -120,7 +123,11 @@ class Staging:
                 else (self.id, position, unit.line, *self.known[unit.digest])
                 for position, unit in enumerate(units, self.size)
             ]
-            sql.executemany(_STAGE, rows)
+            for first in range(0, len(rows), _ROWS_AT_ONCE):
+                some = rows[first : first + _ROWS_AT_ONCE]
+                sql.execute(
+                    _STAGE.format(rows=",".join([_STAGED_ROW] * len(some))), [*chain(*some)]
+                )
         self.size += len(units)
 
 
