@@ -20,12 +20,12 @@ from bkb.learn.patterns import BilingualPhrase, bilingual_phrases
 from bkb.learn.spans import token_links
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.rule import RuleKind
+from bkb.rules.terms import terms_in
 from bkb.rules.trees import analyse_pair
 from bkb.search.concordance import concordance
 from bkb.search.fuzzy import exact_matches, fuzzy_matches
 from bkb.search.patterns import Pattern
 from bkb.search.query import Context, Query
-from bkb.search.terms import TermIndex
 from bkb.store.corpus import Corpus, Standing
 from bkb.store.decisions import Structure
 from bkb.store.examples import Example, examples_with_ids
@@ -187,7 +187,7 @@ class Reader:
         """The glossary's terms in a segment, in any inflection, from left to right."""
         with self.knowledge() as knowledge:
             query = Query(knowledge.corpus.source, within_limit(source))
-            hits = knowledge.derived(_term_index).find(query)
+            hits = terms_in(knowledge, query)
             terms = self._examples_at(knowledge.corpus, [hit.example for hit in hits])
         found: dict[tuple[int, int], list[Example]] = {}
         for hit in (hit for hit in hits if hit.example in terms):
@@ -302,7 +302,3 @@ def _count(name: str, wanted: int, least: int = 0) -> int:
     if wanted < least:
         raise BkbError(f"`{name}` must be at least {least}, not {wanted}.")
     return min(wanted, _ALL)
-
-
-def _term_index(knowledge: Knowledge) -> TermIndex:
-    return TermIndex(knowledge.corpus)

@@ -14,40 +14,40 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS: dict[str, Any] = {"no_cfunc_wrapper": True, "error_model": "numpy"}
 _FOR_PYTHON: dict[str, Any] = {**_OPTIONS, "cache": True, "nogil": True}
 _FOR_KERNELS = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": CompilerForLinking}
-_UNCOUNTED: dict[str, Any] = {"_nrt": False}
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use and cache on disk. Other threads keep running during a call."""
-    return cast(Function, numba.njit(**_FOR_PYTHON)(function))
+    return cast(Function, _Compiled(function))
 
 
 def inner(function: Function) -> Function:
     """A kernel that allocates nothing and returns no array, for use in hot loops.
 
     Without numba's runtime it counts no references, which would cost an atomic operation for each
-    array in each argument at each call. Its entry from Python takes longer to compile than its
-    body, so that is made only if Python calls it.
+    array in each argument at each call.
     """
-    return cast(Function, _Inner(function))
+    return cast(Function, _Compiled(function, _nrt=False))
 
 
-class _Inner:
-    def __init__(self, function: Callable[..., Any]) -> None:
+class _Compiled:
+    """An entry from Python takes longer to compile than a body, so each is made only if called."""
+
+    def __init__(self, function: Callable[..., Any], **options: bool) -> None:
         update_wrapper(self, function)
-        self._function = function
+        self._function, self._options = function, options
 
     def __call__(self, *arguments: Any) -> Any:
         return self._entry(*arguments)
 
     @cached_property
     def _entry(self) -> Any:
-        return numba.njit(**_FOR_PYTHON, **_UNCOUNTED)(self._function)
+        return numba.njit(**_FOR_PYTHON, **self._options)(self._function)
 
     @cached_property
     def _numba_type_(self) -> Any:
         """What another kernel calls. It is compiled once for all widths and values of integer."""
-        body: Any = numba.njit(**_FOR_KERNELS, **_UNCOUNTED)(self._function)
+        body: Any = numba.njit(**_FOR_KERNELS, **self._options)(self._function)
         resolve = body.get_call_template
         body.get_call_template = lambda given, named: resolve(tuple(map(_widened, given)), named)
         self._body = body  # numba's types hold it only weakly

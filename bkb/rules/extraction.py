@@ -70,6 +70,15 @@ class _Occurrence(NamedTuple):
     times: float
 
 
+class _Cut(NamedTuple):
+    """The source of one reading of an occurrence."""
+
+    end: int  # in the segment
+    slot: Span
+    source: Span  # in the example
+    gap: Span
+
+
 def extract(corpus: View, words: Ints, overlap: Floats) -> Array:
     instances = np.empty(_ROOM_PER_TOKEN * len(words), INSTANCE)
     job = Job(corpus, words, overlap, instances, np.zeros(1, np.int32))
@@ -159,7 +168,8 @@ def _same_context(job: Job, phrase: Span, places: Span) -> int:
 def _read(job: Job, seen: _Occurrence) -> None:
     source = (seen.at, seen.at + seen.end - seen.start)
     target = project(job.corpus, seen.example, source)
-    _add(job, seen, seen.end, _NONE, source, _NONE, _NONE, _NONE)
+    whole = _Cut(seen.end, _NONE, source, _NONE)
+    _add(job, seen, whole, _NONE, _NONE)
     if target[1]:
         links, base = job.corpus.target.low, job.corpus.target.starts[seen.example]
         length = job.corpus.target.starts[seen.example + 1] - base - 1
@@ -169,7 +179,7 @@ def _read(job: Job, seen: _Occurrence) -> None:
             for high in range(target[1], min(target[1] + _MOST_ATTACHED, length) + 1):
                 if high > target[1] and links[base + high - 1] != UNLINKED:
                     break
-                _add(job, seen, seen.end, _NONE, source, _NONE, (low, high), _NONE)
+                _add(job, seen, whole, (low, high), _NONE)
     if seen.end - seen.start <= _LONGEST_BESIDE_SLOT:
         _read_open(job, seen, source, 1)
         _read_open(job, seen, source, -1)
@@ -193,7 +203,7 @@ def _read_open(job: Job, seen: _Occurrence, head: Span, direction: int) -> None:
         if target[1]:
             if (hole[1] < target[1]) if direction > 0 else (hole[0] > target[0]):
                 slot = (seen.end, OPEN) if direction > 0 else (OPEN, seen.start)
-                _add(job, seen, seen.end, slot, source, gap, target, hole)
+                _add(job, seen, _Cut(seen.end, slot, source, gap), target, hole)
             return
 
 
@@ -213,29 +223,19 @@ def _read_gapped(job: Job, seen: _Occurrence, head: Span, head_target: Span) -> 
                 if side.words[base + tail_at + size - 1] != words[tail + size - 1]:
                     break
                 source = (head[0], tail_at + size)
-                _add(job, seen, tail + size, slot, source, gap, _NONE, _NONE)
+                cut = _Cut(tail + size, slot, source, gap)
+                _add(job, seen, cut, _NONE, _NONE)
                 target = project(job.corpus, seen.example, source) if hole[1] else _NONE
                 tail_target = project(job.corpus, seen.example, (tail_at, source[1]))
                 in_order = 0 < head_target[1] <= hole[0] and hole[1] <= tail_target[0]
                 if target[1] and target != hole and not in_order:
-                    _add(job, seen, tail + size, slot, source, gap, target, hole)
+                    _add(job, seen, cut, target, hole)
 
 
 @inner
-def _add(
-    job: Job,
-    seen: _Occurrence,
-    end: int,
-    slot: Span,
-    source: Span,
-    gap: Span,
-    target: Span,
-    hole: Span,
-) -> None:
-    """Record a reading: `slot` is in the segment, and the other spans are in the example.
-
-    Without a target it is a trial, which counts against all the pattern's rules.
-    """
+def _add(job: Job, seen: _Occurrence, cut: _Cut, target: Span, hole: Span) -> None:
+    """Record a reading. Without a target it is a trial, which counts against all its rivals."""
+    end, slot, source, gap = cut
     if job.used[0] == len(job.instances):
         return
     new, has_tail = job.instances[job.used[0]], end > seen.end

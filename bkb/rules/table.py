@@ -45,6 +45,19 @@ class RuleTable(NamedTuple):
     rules: Array  # of RULE
     symbols: Array  # of SYMBOL
 
+    def of_kind(self, *kinds: RuleKind) -> Array:
+        """For each rule, whether it is of one of them."""
+        return np.array([kind in kinds for kind in KINDS]).take(self.rules["kind"])
+
+    def totals(self, by_symbol: Array) -> Array:
+        """For each rule, the sum over its target."""
+        return sums(by_symbol, self.rules["first"], self.rules["last"])
+
+
+def sums(values: Array, starts: Array, ends: Array) -> Array:
+    so_far = np.concatenate([[0], np.cumsum(values, dtype=np.float64)])
+    return so_far[ends] - so_far[starts]  # type: ignore[no-any-return]
+
 
 def pack(rules: Iterable[Rule]) -> RuleTable:
     rows, symbols = [], list[tuple[int, ...]]()

@@ -8,7 +8,7 @@ import numpy as np
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.rule import NOWHERE, OPEN, Rule, RuleKind, Word
 from bkb.rules.segment import FIRST_LITERAL, Segment
-from bkb.rules.table import KINDS, RuleTable, as_in_examples
+from bkb.rules.table import RuleTable, as_in_examples
 from bkb.search.query import Query
 from bkb.search.terms import TermHit, TermIndex
 from bkb.store.vocabulary import is_mask
@@ -36,7 +36,7 @@ def enforce_terms(segment: Segment, table: RuleTable) -> RuleTable:
     Where two terms overlap, the first one holds.
     """
     wanted: dict[tuple[int, int], list[list[int]]] = defaultdict(list)
-    for rule in table.rules[table.rules["kind"] == KINDS.index(RuleKind.TERM)]:
+    for rule in table.rules[table.of_kind(RuleKind.TERM)]:
         span, words = (
             (rule["start"], rule["end"]),
             table.symbols["number"][rule["first"] : rule["last"]],
@@ -85,7 +85,6 @@ def _uses(segment: Segment, table: RuleTable, translations: list[list[int]]) -> 
             if (other < FIRST_LITERAL and stem_of[other] == stem_of[word])
             or (len(key) >= _SHORTEST_IN_COMPOUND and key in segment.key_of(other))
         ]
-        so_far = np.concatenate([[0], np.isin(numbers, forms).cumsum()])
-        return so_far[table.rules["last"]] > so_far[table.rules["first"]]  # type: ignore[no-any-return]
+        return table.totals(np.isin(numbers, forms)) > 0
 
     return np.any([np.all([has(word) for word in words], axis=0) for words in translations], axis=0)  # type: ignore[no-any-return]

@@ -17,6 +17,7 @@ _RARE = 12  # links; a commoner word has fragments enough of its own
 _MOST_PARTNERS = 5
 _OFTEN_UNLINKED = 0.25
 _LEAST_BACKWARD = 0.01
+_PLAIN_COPIED, _NAME_COPIED = 0.02, 0.3
 
 
 def copy_rules(segment: Segment) -> Iterator[Rule]:
@@ -69,4 +70,4 @@ def _through_stem(segment: Segment, index: int) -> Iterator[Rule]:
 def _copy_prior(text: str, index: int) -> float:
     """Names and identifiers are copied more readily than plain words."""
     plain = text.isalpha() and (text.islower() or (index == 0 and text.istitle()))
-    return 0.02 if plain else 0.3
+    return _PLAIN_COPIED if plain else _NAME_COPIED

@@ -17,6 +17,8 @@ _COMMONEST = 4000  # a phrase with more occurrences says too little to be worth 
 _LONGEST_SHARED = 3
 _LONGEST_COMPARED = 250
 _STEM_CREDIT = 0.7
+_FOR_DEPTH = 2  # a phrase says less with each word, since its parts have spoken already
+_FOR_SURPLUS = 0.3  # against an example longer than the segment
 _LATELY = 30  # confirmations ago, at which recency has fallen half way
 _LASTING_RECENCY = 0.3
 
@@ -69,7 +71,7 @@ def _overlap(corpus: View, words: Ints) -> tuple[Floats, Floats, Ints]:
         low, high = 0, len(side.suffixes)
         for depth in range(min(_LONGEST_SHARED, len(words) - start)):
             low, high = narrow(side.words, side.suffixes, (low, high), depth, words[start + depth])
-            weight = np.log(1 + (size + 1) / (high - low + 1)) / (1 + 2 * depth)
+            weight = np.log(1 + (size + 1) / (high - low + 1)) / (1 + _FOR_DEPTH * depth)
             if depth == 0:
                 weights[start] = weight
             if not 0 < high - low <= _COMMONEST:
@@ -86,7 +88,7 @@ def _overlap(corpus: View, words: Ints) -> tuple[Floats, Floats, Ints]:
                     overlap[example] += weight
     for example in touched[:found]:
         surplus = max(side.starts[example + 1] - side.starts[example] - 1 - len(words), 0)
-        overlap[example] /= total * (1 + 0.3 * surplus / len(words))
+        overlap[example] /= total * (1 + _FOR_SURPLUS * surplus / len(words))
     return overlap, weights, touched[:found]
 
 

@@ -6,7 +6,7 @@ from bkb.rules.repair import repair_rule
 from bkb.rules.rule import OPEN, RuleKind, Slot
 from bkb.rules.segment import Segment
 from bkb.rules.sources import rules_for
-from bkb.rules.table import KINDS, RuleTable, concatenate, pack
+from bkb.rules.table import RuleTable, concatenate, pack
 from bkb.translate.decoding.decoder import Decoded
 from bkb.translate.parts import parts_of
 from bkb.translate.translator import Translator
@@ -25,9 +25,9 @@ def repaired(
         return None
     if (frame := repair_rule(segment, example, similarity=1)) is None:
         return None
-    rules, symbols = rules_for(segment, without | {RuleKind.REPAIR})
+    rules, symbols = others = rules_for(segment, without | {RuleKind.REPAIR})
     # Outside the slots, the frame's only rival is copying, the decoder's last resort.
-    kept = rules["kind"] == KINDS.index(RuleKind.COPY)
+    kept = others.of_kind(RuleKind.COPY)
     is_closed = np.minimum(rules["start"], rules["end"]) != OPEN
     for start, end in (symbol for symbol in frame.target if isinstance(symbol, Slot)):
         kept |= is_closed & (start <= rules["start"]) & (rules["end"] <= end)

@@ -22,7 +22,7 @@ from bkb.store.vocabulary import FIRST_WORD
 from bkb.text.morphology import is_agglutinative
 from bkb.text.tokens import Kind
 
-_INFLECTED = np.array([kind in (RuleKind.FRAGMENT, RuleKind.WORD, RuleKind.TERM) for kind in KINDS])
+_INFLECTED = RuleKind.FRAGMENT, RuleKind.WORD, RuleKind.TERM
 _FLOOR = 0.01  # added to each chance, since the links that it was learned from are not all right
 _LEAST_STEM = 0.03  # the chance of a rule in all its inflections, for more to be offered
 _LEAST_ENDING = 0.08
@@ -76,10 +76,7 @@ def inflect(segment: Segment, table: RuleTable) -> RuleTable:
 
 def _is_worth_it(segment: Segment, table: RuleTable) -> bool:
     """Where forms are few, the fragments' own endings are the better guess. A term has none."""
-    return (
-        is_agglutinative(segment.corpus.target.language)
-        or KINDS.index(RuleKind.TERM) in table.rules["kind"]
-    )
+    return is_agglutinative(segment.corpus.target.language) or bool(table.of_kind(RuleKind.TERM).any())
 
 
 def _judge(segment: Segment, model: Agreement, table: RuleTable) -> _Judged:
@@ -100,7 +97,7 @@ def _leaders(table: RuleTable, judged: _Judged) -> tuple[Array, Array]:
     """Of rules that differ in one ending alone, the likeliest's bearer, and the chance of any."""
     rules = judged.bearers["rule"]
     shares = np.exp(table.rules["features"][rules, Feature.FORWARD])
-    shares *= _INFLECTED[table.rules["kind"][rules]]
+    shares *= table.of_kind(*_INFLECTED)[rules]
     order = np.argsort(-shares, kind="stable")
     families = (judged.bearers["frame"] + judged.stems)[order]
     _, firsts, groups = np.unique(families, return_index=True, return_inverse=True)

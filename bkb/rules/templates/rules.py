@@ -6,7 +6,7 @@ import numpy as np
 
 from bkb.rules.rule import Rule, RuleKind
 from bkb.rules.segment import Segment
-from bkb.rules.table import KINDS, RuleTable, concatenate, pack
+from bkb.rules.table import RuleTable, concatenate, pack
 from bkb.rules.templates.analogies import analogies, has_tiny_bank
 from bkb.rules.templates.compounds import joined_compounds, split_compounds
 from bkb.rules.templates.inflections import inflect
@@ -31,14 +31,12 @@ def _without_guesses(segment: Segment, table: RuleTable) -> RuleTable:
     rules = table.rules
     is_of_unknown = (rules["end"] - rules["start"] == 1) & (rules["slot_count"] == 0)
     is_of_unknown &= segment.query.words.take(rules["start"], mode="clip") == UNKNOWN
-    by_template = is_of_unknown & (rules["kind"] == KINDS.index(RuleKind.TEMPLATE))
+    by_template = is_of_unknown & table.of_kind(RuleKind.TEMPLATE)
     if not by_template.any():
         return table
-    is_guess = (rules["kind"] == KINDS.index(RuleKind.WORD)) & np.isin(
-        rules["start"], rules["start"][by_template]
-    )
+    is_guess = table.of_kind(RuleKind.WORD) & np.isin(rules["start"], rules["start"][by_template])
     if has_tiny_bank(segment):  # there a subtree outweighs a template, even where it only guesses
-        is_subtree = (rules["kind"] == KINDS.index(RuleKind.SUBTREE)) & (rules["slot_count"] == 0)
+        is_subtree = table.of_kind(RuleKind.SUBTREE) & (rules["slot_count"] == 0)
         for token in np.unique(rules["start"][by_template]):
             is_guess |= is_subtree & (rules["start"] <= token) & (token < rules["end"])
     return RuleTable(rules[~is_guess], table.symbols)

@@ -1,7 +1,7 @@
 """How far any rule agrees with a local model's translations, and what that is worth.
 
 With a model, the decoder takes other weights: a blend of one set for segments that the bank knows
-well and one for those that it does not. benchmarks/train_machine.py fits them.
+well and one for those that it does not. benchmarks/train_machine_weights.py fits them.
 """
 
 import json
@@ -17,7 +17,7 @@ import numpy as np
 from bkb.kernels import Array, Floats
 from bkb.rules.rule import NOWHERE, Feature, RuleKind
 from bkb.rules.segment import FIRST_LITERAL, Segment
-from bkb.rules.table import KINDS, RuleTable
+from bkb.rules.table import RuleTable, sums
 from bkb.search.lexicon import partners
 from bkb.text.tokens import Kind
 
@@ -56,18 +56,18 @@ def consensus_values(segment: Segment, table: RuleTable, lexical: Floats) -> Flo
     first, last = rules["first"], rules["last"]
     shares, in_best = _word_shares(segment, numbers, table.symbols["source"])
     pairs = _pair_shares(segment, numbers)
-    values[:, Consensus.SHARED_WORDS] = _sums(shares, first, last)
-    values[:, Consensus.SHARED_PAIRS] = _sums(pairs, first, np.maximum(last - 1, first))
-    values[:, Consensus.WORDS_OF_THE_BEST] = _sums(in_best, first, last)
-    values[:, Consensus.UNSHARED_WORDS] = _sums((shares == 0) & (numbers >= 0), first, last)
-    own = np.flatnonzero(rules["kind"] == KINDS.index(RuleKind.MACHINE))
-    rules, first, last = rules[own], first[own], last[own]
+    values[:, Consensus.SHARED_WORDS] = table.totals(shares)
+    values[:, Consensus.SHARED_PAIRS] = sums(pairs, first, np.maximum(last - 1, first))
+    values[:, Consensus.WORDS_OF_THE_BEST] = table.totals(in_best)
+    values[:, Consensus.UNSHARED_WORDS] = table.totals((shares == 0) & (numbers >= 0))
+    own = table.of_kind(RuleKind.MACHINE)
+    rules, _ = models = RuleTable(rules[own], table.symbols)
     values[own, Consensus.MACHINE_FORWARD :] = np.column_stack(
         [
             rules["features"][:, Feature.FORWARD],
-            last - first,
-            _sums(numbers >= FIRST_LITERAL, first, last),
-            _dissent(segment, RuleTable(rules, table.symbols)),
+            rules["last"] - rules["first"],
+            models.totals(numbers >= FIRST_LITERAL),
+            _dissent(segment, models),
             lexical[own],
             rules["features"][:, Feature.UNLINKED],
         ]
@@ -133,8 +133,8 @@ def _dissent(segment: Segment, table: RuleTable) -> Array:
             share = sum(share for other, share in usual[token].items() if _is_form_of(key, other))
             credits[number * _PAIR + token] = min(share * sureness[token] ** 0.5, sureness[token])
     pairs = table.symbols["number"].astype(np.int64) * _PAIR + table.symbols["source"]
-    credit = _sums(_looked_up(credits, pairs), table.rules["first"], table.rules["last"])
-    return (_sums(sureness, table.rules["start"], table.rules["end"]) - credit).clip(min=0)
+    credit = table.totals(_looked_up(credits, pairs))
+    return (sums(sureness, table.rules["start"], table.rules["end"]) - credit).clip(min=0)
 
 
 def _usual(segment: Segment, token: int) -> dict[str, float]:
@@ -158,8 +158,3 @@ def _looked_up(values: Mapping[int, float], keys: Array) -> Array:
     """0 for a key that has no value."""
     known = sorted(values)
     return np.array([*(values[key] for key in known), 0])[_rows(np.array(known, np.int64), keys)]
-
-
-def _sums(values: Array, starts: Array, ends: Array) -> Array:
-    so_far = np.concatenate([[0], np.cumsum(values, dtype=np.float64)])
-    return so_far[ends] - so_far[starts]  # type: ignore[no-any-return]

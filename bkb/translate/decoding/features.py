@@ -112,14 +112,13 @@ def rule_values(segment: Segment, table: RuleTable) -> Floats:
     attested = as_in_examples(table, view.target.words)
     _measure(view, segment.query.words, segment.choices, attested, measured)
     # A template made of stems has no whole words that were linked, so its own chances stand in.
-    rules, placed = table.rules, np.cumsum(np.append(0, table.symbols["place"] != NOWHERE))
-    is_template = rules["kind"] == KINDS.index(RuleKind.TEMPLATE)
-    of_stems = is_template & (placed[rules["first"]] == placed[rules["last"]])
+    rules, placed = table.rules, table.totals(table.symbols["place"] != NOWHERE)
+    of_stems = table.of_kind(RuleKind.TEMPLATE) & (placed == 0)
     measured[of_stems, : Measured.SOURCE_WORDS] = rules["features"][of_stems, : Feature.RARITY]
-    kinds = np.eye(len(KINDS), dtype=np.float32)[table.rules["kind"]]
+    kinds = np.eye(len(KINDS), dtype=np.float32)[rules["kind"]]
     words = kinds * measured[:, Measured.SOURCE_WORDS, None]
     consensus = consensus_values(segment, table, measured[:, : Measured.SOURCE_WORDS])
-    return np.hstack([table.rules["features"], measured, kinds, words, consensus])
+    return np.hstack([rules["features"], measured, kinds, words, consensus])
 
 
 @inner

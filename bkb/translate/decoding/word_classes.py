@@ -17,7 +17,7 @@ from bkb.store.vocabulary import ABSENT, BOUNDARY, FIRST_WORD
 from bkb.text.tokens import identify
 
 _SAMPLE = 6000  # the newest examples, and as many from all over
-_COMMON = 120
+_COMMON, _EXAMPLES_FOR_EACH = 120, 10  # words
 _CLASSES = 1 << 22  # few enough for a float32 to hold each
 
 
@@ -29,7 +29,8 @@ class WordClasses:
         taken = np.zeros(size, bool)
         taken[:: size // _SAMPLE + 1] = taken[-_SAMPLE:] = True
         self._sample = side.view.words[side.places_in(taken & ~hidden)]
-        common = np.argsort(-np.bincount(self._sample), kind="stable")[: min(_COMMON, size // 10)]
+        ranked = np.argsort(-np.bincount(self._sample), kind="stable")
+        common = ranked[: min(_COMMON, size // _EXAMPLES_FOR_EACH)]
         self._common = {side.vocabulary.keys[word] for word in common.tolist()}
         self._by_word = 2 * np.arange(FIRST_WORD, dtype=np.int32)
 

@@ -22,6 +22,9 @@ _MOST_PASSES = 3
 _LONGEST = 60  # tokens of an example that is learned from
 _STEP = 0.12
 _NEGLIGIBLE = 0.003
+_NEVER = -30  # a score
+_MANY_BETWEEN = 3  # common words
+_CUE_SPACING = 7919  # a prime, to keep equal values of different cues apart
 _DISTANCES = (0, 1, 2, 3, 4, 4, 4, 5, 5, 5, 5, 6)  # classes
 # Until the bank shows otherwise, the next token is the likeliest, and going back is unlikely.
 _PRIOR_NEXT, _PRIOR_BACK, _PRIOR_DISTANCE = 2.0, -0.7, -0.4
@@ -113,7 +116,7 @@ def _score(weights: Floats, tokens: Tokens, at: tuple[int, int], cues: Ints, row
     start, last = at
     total = 1e-9
     for other in range(len(row)):
-        row[other] = -30
+        row[other] = _NEVER
         if other and start + other != last:
             row[other] = _find_cues(tokens, last, start + other, cues[other])
             for cue in cues[other]:
@@ -130,7 +133,7 @@ def _find_cues(tokens: Tokens, i: int, j: int, cues: Ints) -> float:
     distance = _DISTANCES[min(abs(j - i), len(_DISTANCES) - 1)]
     far = 2 * distance + (j < i)
     way = 2 * min(distance, 2) + (j < i)
-    between = min(commons[max(i, j) - 1] - commons[min(i, j)], 3)
+    between = min(commons[max(i, j) - 1] - commons[min(i, j)], _MANY_BETWEEN)
     inner_i, inner_j = (kinds[i + 1], kinds[j - 1]) if i < j else (kinds[i - 1], kinds[j + 1])
     outer_i, outer_j = (kinds[i - 1], kinds[j + 1]) if i < j else (kinds[i + 1], kinds[j - 1])
     found = (
@@ -156,7 +159,7 @@ def _find_cues(tokens: Tokens, i: int, j: int, cues: Ints) -> float:
         _hashed(way, kinds[i], outer_i, outer_j),
     )
     for index in range(_CUES):
-        cues[index] = (found[index] + index * 7919) & ((1 << _BITS) - 1)
+        cues[index] = (found[index] + index * _CUE_SPACING) & ((1 << _BITS) - 1)
     return _PRIOR_NEXT * (j == i + 1) + _PRIOR_BACK * (j < i) + _PRIOR_DISTANCE * distance
 
 

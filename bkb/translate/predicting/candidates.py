@@ -18,11 +18,11 @@ from bkb.text.tokens import Kind, identify, is_unspaced
 from bkb.translate.decoding.language_model import NO_WORD
 from bkb.translate.decoding.word_classes import target_classes
 from bkb.translate.predicting.clues import Clues
-from bkb.translate.predicting.followers import Followers, Source, find_followers
+from bkb.translate.predicting.followers import Source, find_followers
 from bkb.translate.predicting.paths import Group
 from bkb.translate.predicting.progress import Progress
-from bkb.translate.predicting.shortlist import MEASURES, Classed, measure, most_promising
-from bkb.translate.predicting.votes import Attention, Poll, poll
+from bkb.translate.predicting.shortlist import MEASURES, Classed, Survey, measure, most_promising
+from bkb.translate.predicting.votes import Attention, poll
 
 _NO_WORDS = np.zeros(0, np.int32)
 _ANYWHERE = 0.25  # how due a token is for being untranslated, wherever it stands
@@ -67,14 +67,6 @@ _OWN = MEASURES + len(Traits._fields)
 FEATURES = _OWN + len(Situation) + len(Group) + len(Orientation) + 1
 
 
-class Survey(NamedTuple):
-    """All that was found at one point of a translation, whichever letters come next."""
-
-    progress: Progress
-    poll: Poll
-    followers: Followers
-
-
 class Candidates(NamedTuple):
     numbers: list[int]  # UNKNOWN stands for the typed letters, where they are no known word
     keys: list[str]
@@ -106,19 +98,19 @@ class Pool:
         segment, polled = self._segment, poll(self._clues, progress)
         due = polled.attention[: Attention.ANY].sum(axis=0) + _ANYWHERE * progress.need
         source = Source(segment.query.stems, segment.neighbours.overlap, due)
-        return Survey(progress, polled, find_followers(self._view, source, progress))
+        return Survey(self._clues, progress, polled, find_followers(self._view, source, progress))
 
     def candidates(self, survey: Survey, start: Start) -> Candidates:
-        clues, letters = self._clues, start.letters
+        letters = start.letters
         typed = self._segment.number_of(letters) if letters else NO_WORD
         fitting = self._fitting(survey, letters, typed) if letters else _NO_WORDS
-        chosen = most_promising(clues, *survey, fitting, typed)
+        chosen = most_promising(survey, fitting, typed)
         numbers = chosen.tolist()
         keys = [letters if each == typed else self._key(each) for each in numbers]
         described = np.array(list(map(self._describe, numbers, keys)), np.float32)
         classed = Classed(self.classes.ngrams, described[:, 0].astype(np.int32))
         features = np.zeros((len(numbers) + 1, FEATURES), np.float32)
-        measure(clues, *survey, chosen, typed, classed, features)
+        measure(survey, chosen, typed, classed, features)
         features[:-1, MEASURES:_OWN] = described[:, 1:]
         features[-1, :_OWN] = features[:-1, :_OWN].max(axis=0)
         features[:, _OWN:-1] = self._situation(survey, start)

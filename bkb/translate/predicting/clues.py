@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bkb.kernels import Array, Floats, Ints, bundle, inner, kernel
+from bkb.kernels import Floats, Ints, bundle, inner, kernel
 from bkb.rules.rule import Feature, RuleKind
 from bkb.rules.segment import FIRST_LITERAL, Segment
-from bkb.rules.table import KINDS, RuleTable
+from bkb.rules.table import RuleTable
 from bkb.search.lexicon import backward, forward, linked_words
 from bkb.search.neighbours import latest_confirmed
 from bkb.store.corpus import View
@@ -27,6 +27,8 @@ _LATEST = 200
 _WORTH_INFLECTING = 0.1
 _LEAST_NEED = 0.15
 _FOR_AGREEMENT = 0.7
+_SMOOTHING = 0.05
+LONG_RULE = 4  # source tokens; more than these make a rule no surer
 
 
 class Channel(IntEnum):
@@ -146,23 +148,18 @@ def _indexes_of(numbers: Ints, words: Ints) -> Ints:
 
 
 def _rules(decoded: Decoded, words: Ints) -> Rules:
-    rules = decoded.table.rules[BUILT_IN:]
-
-    def of_kind(*kinds: RuleKind) -> Array:
-        return np.array([kind in kinds for kind in KINDS])[rules["kind"]]  # type: ignore[no-any-return]
-
+    rules, _ = table = RuleTable(decoded.table.rules[BUILT_IN:], decoded.table.symbols)
     tests = {
-        Channel.TERM: of_kind(RuleKind.TERM),
-        Channel.COPY: of_kind(RuleKind.COPY),
+        Channel.TERM: table.of_kind(RuleKind.TERM),
+        Channel.COPY: table.of_kind(RuleKind.COPY),
         Channel.BUILT: rules["features"][:, Feature.BUILT] > 0,
-        Channel.STRUCTURE: ~of_kind(RuleKind.FRAGMENT, RuleKind.WORD),
+        Channel.STRUCTURE: ~table.of_kind(RuleKind.FRAGMENT, RuleKind.WORD),
         Channel.SINGLE: (rules["end"] - rules["start"] == 1) & (rules["slot_count"] == 0),
     }
     channels = np.select(list(tests.values()), list(tests), Channel.PHRASE).astype(np.int32)
     features = rules["features"]
     scores = features[:, Feature.FORWARD] + _FOR_AGREEMENT * features[:, Feature.AGREEMENT]
     chances = np.exp(np.minimum(scores, 0))
-    table = RuleTable(rules, decoded.table.symbols)
     return Rules(table, words, chances, np.exp(rules["entering"]), channels)
 
 
@@ -214,7 +211,7 @@ def _read_rules(rules: Rules, affinities: Floats, totals: Floats) -> None:
     for index in range(len(rules.chances)):
         rule = rules.table.rules[index]
         start, end = own_span(rule)
-        weight = rules.chances[index] * min(end - start, 4)
+        weight = rules.chances[index] * min(end - start, LONG_RULE)
         for token in range(start, end):
             totals[token] += weight * (not in_slot(rule, token))
         for symbol in range(rule["first"], rule["last"]):
@@ -223,7 +220,7 @@ def _read_rules(rules: Rules, affinities: Floats, totals: Floats) -> None:
                 affinities[token, rules.words[symbol]] += weight
     for token in range(len(totals)):
         for word in range(affinities.shape[1]):
-            affinities[token, word] /= totals[token] + 0.05
+            affinities[token, word] /= totals[token] + _SMOOTHING
 
 
 @inner

@@ -20,6 +20,8 @@ SURE_GAP = 0.7  # ghost text may end with a gap that is this likely to follow
 _LEAST_CHANCE_TO_GO_ON = 0.25
 _LONGEST_LIKELY, _LONGEST = 24, 250  # words
 _MOST_BETWEEN = 8
+_MOST_GROWTH = 3  # target words for each source token
+_NEGLIGIBLE = 0.01
 
 
 class _Word(NamedTuple):
@@ -72,7 +74,7 @@ class Continuation:
 
     def _words(self) -> Iterator[_Word]:
         predictor, word = self._predictor, self._first
-        for _ in range(min(_LONGEST, 3 * len(predictor.segment))):
+        for _ in range(min(_LONGEST, _MOST_GROWTH * len(predictor.segment))):
             yield word
             if (following := _next_word(predictor, word.step)) is None:
                 return
@@ -89,7 +91,7 @@ class Continuation:
 
         guesses = predictor.guesses(step, Start())[1:]
         return 1 - sum(
-            each.chance for each in guesses if each.chance > 0.01 and not is_spaced(each)
+            each.chance for each in guesses if each.chance > _NEGLIGIBLE and not is_spaced(each)
         )
 
 

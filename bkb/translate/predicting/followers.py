@@ -27,6 +27,9 @@ class FollowerVote(IntEnum):
     CLOSEST_EXAMPLE = 3
 
 
+_VOTES, _CLOSEST = len(FollowerVote), int(FollowerVote.CLOSEST_EXAMPLE)
+
+
 class Followers(NamedTuple):
     """A word may have several rows."""
 
@@ -46,7 +49,7 @@ class Source(NamedTuple):
 def find_followers(corpus: View, source: Source, progress: Progress) -> Followers:
     side, found = corpus.target, 0
     numbers = np.empty(HISTORY * _MOST_READ, np.int32)
-    votes = np.zeros((HISTORY * _MOST_READ, len(_VOTES)), np.float32)
+    votes = np.zeros((HISTORY * _MOST_READ, _VOTES), np.float32)
     for length in range(1, HISTORY + 1):
         if progress.history[HISTORY - length] == NO_WORD:
             break
@@ -70,9 +73,6 @@ def find_followers(corpus: View, source: Source, progress: Progress) -> Follower
         for index in range(first, found):
             votes[index, length - 1] /= total
     return Followers(numbers[:found], votes[:found])
-
-
-_VOTES, _CLOSEST = tuple(map(int, FollowerVote)), int(FollowerVote.CLOSEST_EXAMPLE)
 
 
 @inner

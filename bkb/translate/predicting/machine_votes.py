@@ -20,6 +20,9 @@ from bkb.translate.writing.spacing import gap_by_rule, spacing_class
 _OTHER = 1  # the column for words that no translation has; 0 is for the end
 _FAR = 99.0  # edits, past the end of a translation
 _SKIPPING = 0.6  # as a share of an edit: passing over one of the model's words
+_OTHER_ENDING = 0.3  # as a share of an edit
+_LAG_COST, _LAG_COST_SOON = 3, 0.5  # for each edit by which a place is worse than the closest
+_USED_WORTH = 0.1
 _LONGEST_RUN = 3
 _STEM = 5  # letters
 
@@ -85,7 +88,7 @@ class Translations:
         same = self._words == self.columns.get(key, -1)
         alike = self._stem_of[self._words] == self._stems.get(key[:_STEM], -1)
         edits = reading.edits + 1
-        matched = reading.edits + 1 - 0.7 * alike - 0.3 * same
+        matched = reading.edits + 1 - (1 - _OTHER_ENDING) * alike - _OTHER_ENDING * same
         edits[:, 1:] = np.minimum(edits[:, 1:], matched[:, :-1])
         edits = np.minimum.accumulate(edits - self._skips, axis=1) + self._skips
         runs = np.zeros_like(reading.runs)
@@ -100,14 +103,14 @@ class Translations:
         """By column and Vote; the same for all forms of each stem; and the fewest edits."""
         edits = np.where(self._words == _OTHER, _FAR, reading.edits)
         least = edits.min(axis=1, keepdims=True)
-        lag, fresh = edits - least, self._shares * np.where(reading.unused, 1, 0.1)
-        close, standing = np.exp(-3 * lag), self._shares * np.exp(least.min() - least)
+        lag, fresh = edits - least, self._shares * np.where(reading.unused, 1, _USED_WORTH)
+        close, standing = np.exp(-_LAG_COST * lag), self._shares * np.exp(least.min() - least)
         is_best = np.arange(len(edits))[:, None] == 0
         by_place = [
             self._shares * close,
             is_best * close,
             standing / standing.sum() * close,
-            fresh * np.exp(-lag / 2),
+            fresh * np.exp(-_LAG_COST_SOON * lag),
             self._shares * reading.unused,
             *(fresh * (reading.runs > run) for run in range(_LONGEST_RUN)),
         ]

@@ -21,6 +21,7 @@ FOREIGN = -2  # as a word's source: it translates something that the segment lac
 _SAMPLES, _TEMPERATURE = 48, 0.8
 _LATEST, _MOST_RECENT = 300, 16
 _LONGEST_PATH = 200
+_RECENCY_POWER = 0.25
 _END = np.array([(BOUNDARY, NOWHERE, NOWHERE)], SYMBOL).view(np.int32)
 
 
@@ -57,7 +58,7 @@ def _example_paths(segment: Segment) -> list[Path]:
     corpus, near = segment.corpus, segment.neighbours
     view, latest = corpus.view, latest_confirmed(corpus, _LATEST)
     likeness = similarities(corpus, segment.query, near.weights, latest)
-    likeness *= np.array([recency(view, example) for example in latest.tolist()]) ** 0.25
+    likeness *= np.array([recency(view, example) for example in latest.tolist()]) ** _RECENCY_POWER
     recent = np.argsort(-likeness, kind="stable")[:_MOST_RECENT]
     groups = {
         Group.NEAR: (near.examples, near.similarity),

@@ -10,13 +10,14 @@ from bkb.rules.table import KINDS
 from bkb.store.vocabulary import FIRST_WORD
 from bkb.text.tokens import Token
 from bkb.translate.decoding.decoder import Decoded
-from bkb.translate.predicting.candidates import Candidates, Pool, Start, Survey
+from bkb.translate.predicting.candidates import Candidates, Pool, Start
 from bkb.translate.predicting.clues import gather_clues
 from bkb.translate.predicting.guess import Guess
 from bkb.translate.predicting.machine_votes import Reading
 from bkb.translate.predicting.progress import Progress, advanced, beginning
 from bkb.translate.predicting.ranker import probabilities
 from bkb.translate.predicting.second_opinion import SecondOpinion
+from bkb.translate.predicting.shortlist import Survey
 from bkb.translate.writing.writer import Position, Writer, Written
 
 _MOST_STEPS = 400  # remembered for one sentence

@@ -19,7 +19,10 @@ _SKIPPED_WORD = 0.8
 
 _AHEAD, _BEHIND, _ANYWHERE, _FALL = 0.6, 0.2, 0.02, 0.7  # the chance of a jump in the source
 _AGAIN = 0.06  # that a token gives a further word
-_NO_SOURCE = 0.01
+_NO_SOURCE, _NO_SOURCE_AS_USUAL = 0.003, 0.3  # for any word; for one that is never linked
+_PATH_SUPPORT = 0.1
+_FOR_RUN = 3  # what each word of a rule that was typed adds to it, and each missed one takes
+_CREDULITY = 0.3  # as a power of a rule's chance: how far typing it translates its source
 _LEAST_POSITION = 0.01
 
 
@@ -35,6 +38,9 @@ class Progress(NamedTuple):
     used: Ints  # by path position
     rule_runs: Ints  # by symbol: the same as `runs`; past a slot, 1 while the rule is under way
     origin: Ints  # the last word's token, the rule and symbol that gave it, and its ordinal
+
+
+_TOKEN, _RULE, _SYMBOL, _ORDINAL = range(4)
 
 
 def beginning(clues: Clues) -> Progress:
@@ -101,7 +107,7 @@ def _advance(clues: Clues, progress: Progress, number: int, word_class: int) -> 
     word, length = index_of(clues.numbers, number), len(progress.need)
     shift(progress.history, number)
     shift(progress.classes, word_class)
-    progress.origin[3] += 1
+    progress.origin[_ORDINAL] += 1
     ahead, behind = np.empty(length, np.float32), np.empty(length, np.float32)
     jumps(progress, ahead, behind)
     reach, support = np.empty(length, np.float32), np.empty(length, np.float32)
@@ -144,7 +150,9 @@ def _follow_paths(clues: Clues, progress: Progress, word: int, support: Floats) 
             progress.used[nearest] = 1
             token = paths.sources[nearest]
             if token >= 0 and runs[nearest + 1] > 1:
-                support[token] += 0.1 * paths.weights[path] ** 2 * (progress.need[token] + _AGAIN)
+                support[token] += (
+                    _PATH_SUPPORT * paths.weights[path] ** 2 * (progress.need[token] + _AGAIN)
+                )
 
 
 @inner
@@ -153,7 +161,7 @@ def _choose_rule(
 ) -> None:
     """Find the rule that best explains the word, and let rules under way speak for its source."""
     rules, best = clues.rules, 0.0
-    progress.origin[1] = progress.origin[2] = NOWHERE
+    progress.origin[_RULE] = progress.origin[_SYMBOL] = NOWHERE
     for index in range(len(rules.chances)):
         rule = rules.table.rules[index]
         for symbol in range(rule["first"], rule["last"]):
@@ -163,21 +171,21 @@ def _choose_rule(
             fit = rules.chances[index] * reach[token if token >= 0 else own_span(rule)[0]]
             if run and token >= 0:
                 support[token] += fit
-            fit *= (1 + 3 * run) / (1 + 3 * max(symbol - rule["first"] - run, 0))
+            fit *= (1 + _FOR_RUN * run) / (1 + _FOR_RUN * max(symbol - rule["first"] - run, 0))
             if fit > best:
-                best, progress.origin[1], progress.origin[2] = fit, index, symbol
+                best, progress.origin[_RULE], progress.origin[_SYMBOL] = fit, index, symbol
 
 
 @inner
 def _settle(clues: Clues, progress: Progress, word: int, support: Floats) -> None:
     """Share the word out among the tokens that it may translate."""
-    total = _NO_SOURCE * (0.3 + 30 * clues.unlinked[word] ** 2)
+    total = _NO_SOURCE + _NO_SOURCE_AS_USUAL * clues.unlinked[word] ** 2
     staying, likeliest = total, total
-    progress.origin[0] = NOWHERE
+    progress.origin[_TOKEN] = NOWHERE
     for token in range(len(support)):
         total += support[token]
         if support[token] > likeliest:
-            likeliest, progress.origin[0] = support[token], token
+            likeliest, progress.origin[_TOKEN] = support[token], token
     progress.position[0] *= staying / total
     for token in range(len(support)):
         share = support[token] / total
@@ -188,7 +196,7 @@ def _settle(clues: Clues, progress: Progress, word: int, support: Floats) -> Non
 @inner
 def _follow_rules(clues: Clues, progress: Progress, word: int) -> None:
     """Move along each rule. One that is now typed in full has translated all its own tokens."""
-    rules, runs, token = clues.rules, progress.rule_runs, progress.origin[0]
+    rules, runs, token = clues.rules, progress.rule_runs, progress.origin[_TOKEN]
     for index in range(len(rules.chances)):
         rule = rules.table.rules[index]
         first, last = rule["first"], rule["last"]
@@ -197,9 +205,10 @@ def _follow_rules(clues: Clues, progress: Progress, word: int) -> None:
         start, end = own_span(rule)
         is_whole = rules.words[last - 1] == word and runs[last - 1] >= last - 1 - first
         if is_whole and start <= token < end:
+            left = 1 - rules.chances[index] ** _CREDULITY
             for own in range(start, end):
                 if not in_slot(rule, own):
-                    progress.need[own] = min(progress.need[own], 1 - rules.chances[index] ** 0.3)
+                    progress.need[own] = min(progress.need[own], left)
         for symbol in range(last - 1, first, -1):
             if rules.words[symbol - 1] >= 0:
                 runs[symbol] = runs[symbol - 1] + 1 if rules.words[symbol - 1] == word else 0

@@ -4,7 +4,7 @@ A small network of its own does that, so that the ranker is the same with and wi
 benchmarks/train_second_opinion.py trains it.
 """
 
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from importlib.resources import files
 from itertools import islice
 from math import log1p
@@ -15,6 +15,7 @@ import numpy as np
 from bkb.kernels import Floats
 from bkb.rules.segment import FIRST_LITERAL, Segment
 from bkb.store.vocabulary import BOUNDARY, UNKNOWN
+from bkb.text.languages import Language
 from bkb.text.tokens import Kind, identify
 from bkb.translate.decoding.consensus import familiarity
 from bkb.translate.predicting.candidates import Start
@@ -42,9 +43,9 @@ class SecondOpinion:
         self.typed_words = 0
         self._segment = segment
         self._familiarity = familiarity(segment)
-        self._tallies = lru_cache(_REMEMBERED)(self._tally)
-        self._traits = cache(self._traits_of)
-        self._addable = [key for key in self.translations.numbers if self._may_add(key)]
+        addable = [key for key in self.translations.numbers if self._may_add(key)]
+        self._tallies = lru_cache(_REMEMBERED)(partial(_tally, self.translations, addable))
+        self._traits = cache(partial(_traits, segment.corpus.target.language))
         self._proposed = set(self.translations.numbers.values())
 
     def has_proposed(self, number: int) -> bool:
@@ -92,20 +93,9 @@ class SecondOpinion:
         features[:, 2 + words.shape[1] : -1], features[-1, -1] = situation, 1
         return guesses, features
 
-    def _tally(self, reading: Reading) -> _Tally:
-        votes, by_stem, strays = self.translations.votes(reading)
-        promise, columns = votes.sum(axis=1).tolist(), self.translations.columns
-        keys = sorted(self._addable, key=lambda key: -promise[columns[key]])
-        by_stem = by_stem[:, [Vote.REJOINED, Vote.SOON, Vote.UNUSED]]
-        return _Tally(np.log1p(votes / _LEAST_VOTE), np.log1p(by_stem / _LEAST_VOTE), strays, keys)
-
     def _may_add(self, key: str) -> bool:
         """Only the ranker knows which of the source's placeables are still due."""
         return not identify(key, self._segment.corpus.target.language)[1].is_placeable
-
-    def _traits_of(self, number: int, key: str) -> tuple[float, ...]:
-        is_word = identify(key, self._segment.corpus.target.language)[1] is Kind.WORD
-        return not key, number >= FIRST_LITERAL or number == UNKNOWN, is_word, log1p(len(key))
 
     def _with_added(
         self, guesses: list[Guess], backed: list[str], heard: Heard, letters: str
@@ -118,6 +108,19 @@ class SecondOpinion:
                 found[key] = Guess(0, self._segment.spell(text) if key else BOUNDARY, key)
                 self._proposed.add(found[key].number)
         return list(found.values())
+
+
+def _tally(translations: Translations, addable: list[str], reading: Reading) -> _Tally:
+    votes, by_stem, strays = translations.votes(reading)
+    promise, columns = votes.sum(axis=1).tolist(), translations.columns
+    keys = sorted(addable, key=lambda key: -promise[columns[key]])
+    by_stem = by_stem[:, [Vote.REJOINED, Vote.SOON, Vote.UNUSED]]
+    return _Tally(np.log1p(votes / _LEAST_VOTE), np.log1p(by_stem / _LEAST_VOTE), strays, keys)
+
+
+def _traits(language: Language, number: int, key: str) -> tuple[float, ...]:
+    is_word = identify(key, language)[1] is Kind.WORD
+    return not key, number >= FIRST_LITERAL or number == UNKNOWN, is_word, log1p(len(key))
 
 
 def _ranked(guesses: list[Guess], features: Floats) -> list[Guess]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bkb.kernels import Floats, Ints, inner, kernel
+from bkb.kernels import Floats, Ints, bundle, inner, kernel
 from bkb.store.vocabulary import BOUNDARY
 from bkb.translate.decoding.language_model import HISTORY, NO_WORD, probability
 from bkb.translate.predicting.clues import Affinity, Clues, index_of
@@ -18,6 +18,9 @@ SHORTLIST = 24
 _LOOKAHEAD = 6  # due words
 _LEAST_VOTE = 1e-3
 _LEAST_PROMISE = 0.02
+_LEAST_FLUENCY, _FLUENCY_POWER, _FLUENCY_ALONE = 1e-4, 0.4, 0.15  # its part in a word's promise
+_GAIN_POWER = 0.7
+_OFTEN = 2  # times typed
 
 
 class Measure(IntEnum):
@@ -41,16 +44,25 @@ _FIRST_MEASURE = _FIRST_FOLLOWER + len(FollowerVote)
 MEASURES = _FIRST_MEASURE + int(max(Measure)) + 1
 
 
+@bundle
+class Survey(NamedTuple):
+    """All that was found at one point of a translation, whichever letters come next."""
+
+    clues: Clues
+    progress: Progress
+    poll: Poll
+    followers: Followers
+
+
 class Classed(NamedTuple):
     ngrams: Ints
     classes: Ints  # by candidate
 
 
 @kernel
-def most_promising(
-    clues: Clues, progress: Progress, poll: Poll, followers: Followers, fitting: Ints, typed: int
-) -> Ints:
+def most_promising(survey: Survey, fitting: Ints, typed: int) -> Ints:
     """Of the `fitting` words if letters are typed, or else of all that anything speaks for."""
+    clues, poll, followers = survey.clues, survey.poll, survey.followers
     numbers, promises = np.empty(SHORTLIST, np.int32), np.empty(SHORTLIST, np.float32)
     numbers[:], promises[:] = NO_WORD, 0
     for number in fitting if typed != NO_WORD else followers.numbers:
@@ -59,13 +71,13 @@ def most_promising(
             if followers.numbers[row] == number:
                 for vote in followers.votes[row]:
                     support += vote
-        promise = np.inf if number == typed else _promise(clues, progress, number, support)
+        promise = np.inf if number == typed else _promise(survey, number, support)
         _keep(numbers, promises, number, promise)
     if typed == NO_WORD:
         for index in range(len(clues.numbers) - 1):
             number, support = clues.numbers[index], poll.promise[index]
             if support > _LEAST_PROMISE or number == BOUNDARY:
-                _keep(numbers, promises, number, _promise(clues, progress, number, support))
+                _keep(numbers, promises, number, _promise(survey, number, support))
     kept = 0
     for number in numbers:
         kept += number != NO_WORD
@@ -73,17 +85,9 @@ def most_promising(
 
 
 @kernel
-def measure(
-    clues: Clues,
-    progress: Progress,
-    poll: Poll,
-    followers: Followers,
-    numbers: Ints,
-    typed: int,
-    classed: Classed,
-    features: Floats,
-) -> None:
+def measure(survey: Survey, numbers: Ints, typed: int, classed: Classed, features: Floats) -> None:
     """Fill the first MEASURES columns of each word's row."""
+    clues, progress, poll = survey.clues, survey.progress, survey.poll
     due, wanted = np.empty(_LOOKAHEAD, np.int32), np.empty(_LOOKAHEAD, np.float32)
     due[:], wanted[:] = NO_WORD, 0
     for index in range(len(clues.numbers)):
@@ -91,7 +95,7 @@ def measure(
     history = np.empty(HISTORY, np.int32)
     for candidate, number in enumerate(numbers):
         word, row = index_of(clues.numbers, number), features[candidate, _FIRST_MEASURE:]
-        _read_votes(clues, poll, followers, (number, word), features[candidate])
+        _read_votes(survey, number, word, features[candidate])
         word_class = classed.classes[candidate]
         _put(row, Measure.BANK.value, clues.model.bank, progress.history, number)
         _put(row, Measure.NEARBY.value, clues.model.nearby, progress.history, number)
@@ -103,16 +107,17 @@ def measure(
         history[-2], history[-1] = progress.history[-1], number
         _look_ahead(clues.model.bank, history, due, wanted, row[Measure.AHEAD.value :])
         row[Measure.UNLINKED.value] = clues.unlinked[word]
-        row[Measure.TIMES_TYPED.value] = min(progress.typed[word], 2)
+        row[Measure.TIMES_TYPED.value] = min(progress.typed[word], _OFTEN)
         row[Measure.REPEATS.value] = number == progress.history[-1]
         row[Measure.IS_AS_TYPED.value] = number == typed
 
 
 @inner
-def _promise(clues: Clues, progress: Progress, number: int, support: float) -> float:
+def _promise(survey: Survey, number: int, support: float) -> float:
     """A cheap guess at a word's chance, which only has to keep the right one on the list."""
-    chance = probability(clues.model.bank, progress.history, number)[0]
-    return float((support + _LEAST_PROMISE) * (chance + 1e-4) ** 0.4 + 0.15 * chance)
+    chance = probability(survey.clues.model.bank, survey.progress.history, number)[0]
+    fluency = (chance + _LEAST_FLUENCY) ** _FLUENCY_POWER
+    return float((support + _LEAST_PROMISE) * fluency + _FLUENCY_ALONE * chance)
 
 
 @inner
@@ -131,10 +136,8 @@ def _keep(numbers: Ints, worths: Floats, number: int, worth: float) -> None:
 
 
 @inner
-def _read_votes(
-    clues: Clues, poll: Poll, followers: Followers, candidate: tuple[int, int], row: Floats
-) -> None:
-    number, word = candidate
+def _read_votes(survey: Survey, number: int, word: int, row: Floats) -> None:
+    clues, poll, followers = survey.clues, survey.poll, survey.followers
     for vote in range(VOTES):
         row[vote] = poll.matrix[vote, word]
     is_clued = word < len(clues.numbers) - 1
@@ -162,7 +165,7 @@ def _look_ahead(bank: Ints, history: Ints, due: Ints, wanted: Floats, row: Float
             alone = probability(bank, history, number)[0]
             history[-2], history[-1] = known
             chance, order = probability(bank, history, number)
-            gain += wanted[index] * (chance / alone) ** 0.7
+            gain += wanted[index] * (chance / alone) ** _GAIN_POWER
             longest = max(longest, wanted[index] * max(order - 1, 0))
     row[0], row[1] = np.log(gain), longest
 

@@ -9,14 +9,22 @@ from bkb.kernels import Array, Floats, bundle, inner, kernel
 from bkb.rules.rule import OPEN, Feature
 from bkb.rules.table import Orientation
 from bkb.translate.decoding.features import in_slot, own_span
-from bkb.translate.predicting.clues import Affinity, Channel, Clues, Paths
+from bkb.translate.predicting.clues import LONG_RULE, Affinity, Channel, Clues, Paths
 from bkb.translate.predicting.paths import FOREIGN, Group
 from bkb.translate.predicting.progress import Progress, jumps, moves
 
-_FOREIGN_WORTH = 0.15
+# The ranker is trained on these votes, so a change to any number here calls for new training.
+
+# What is left of a path's word that translates nothing here, was typed, or has its source done.
+_FOREIGN_WORTH, _USED_WORTH, _DONE_WORTH = 0.15, 0.05, 0.2
+_UNUSED_WORTH, _AGREEMENT_WORTH = 0.25, 0.02  # to keep these on the scale of the other votes
 _LONGEST_RUN = 6
-_NEAR, _AGREEMENT_WORTH = 0.1, 0.02
-_LEAST_STANDING = 2e-4
+_BEST_CONTEXT = 2 + LONG_RULE  # the same word on both sides of a long rule
+_NEAR = 0.1  # attention
+_UNLINKED_DUE = 0.5
+_LAG_COST, _MOST_LAG = 2.5, 3  # edits by which a place is worse than its path's closest
+_LEAST_STANDING, _ABSTAINING = 2e-4, 0.02
+_NOT_ZERO = 1e-6
 # The power of a path's own weight, and the cost of each edit that it lags behind its group.
 _OF_DRAFTS, _OF_EXAMPLES = (1.0, 2.0), (4.0, 0.7)
 
@@ -127,7 +135,7 @@ def _weigh_paths(
     """Each path's share of its group's say, given how well it has foretold the typed words."""
     first = 0
     while first < len(paths.groups):
-        end, total, group = first, 0.02, paths.groups[first]
+        end, total, group = first, _ABSTAINING, paths.groups[first]
         strays[group] = np.inf
         while end < len(paths.groups) and paths.groups[end] == group:
             strayed[end] = np.inf
@@ -158,13 +166,13 @@ def _vote_on_path(
     for at in range(paths.starts[path], paths.starts[path + 1]):
         word, token, run = paths.words[at], paths.sources[at], progress.runs[at]
         fits = _FOREIGN_WORTH if token == FOREIGN else 1.0
-        fresh = fits * (0.05 if progress.used[at] else 1.0)
+        fresh = fits * (_USED_WORTH if progress.used[at] else 1.0)
         if token >= 0:
-            fresh *= 0.2 + 0.8 * progress.need[token] / clues.need[token]
+            fresh *= _DONE_WORTH + (1 - _DONE_WORTH) * progress.need[token] / clues.need[token]
         lag = progress.edits[at] - least
-        closeness = np.exp(-2.5 * lag) if lag < 3 else 0.0
+        closeness = np.exp(-_LAG_COST * lag) if lag < _MOST_LAG else 0.0
         votes[PathVote.REJOINED.value, word] += share * closeness * fits
-        votes[PathVote.UNUSED.value, word] += share * fresh / 4
+        votes[PathVote.UNUSED.value, word] += share * fresh * _UNUSED_WORTH
         votes[PathVote.FIRST_UNUSED.value, word] += share * fresh * passed
         passed *= 1 - fresh
         if run:
@@ -198,14 +206,16 @@ def _vote_on_rule(
                 attention[Attention.AHEAD.value, token] + attention[Attention.BEHIND.value, token]
             )
             near, focus = max(near, reach), max(focus, attention[Attention.FOCUS.value, token])
-    whole = chance * (needed / max(total, 1e-6)) ** 2
+    whole = chance * (needed / max(total, _NOT_ZERO)) ** 2
     lately = rule["features"][Feature.RECENCY.value]
     for symbol in range(rule["first"], rule["last"]):
         word, run = rules.words[symbol], progress.rule_runs[symbol]
         if word < 0 or (symbol > rule["first"] and not run):
             continue
         token = rules.table.symbols[symbol]["source"]
-        due = max(progress.need[token], progress.position[token + 1]) if token >= 0 else 0.5
+        due = (
+            max(progress.need[token], progress.position[token + 1]) if token >= 0 else _UNLINKED_DUE
+        )
         if symbol == rule["first"]:
             own[RuleVote.STARTS_NEAR.value, word] += whole * near
             own[RuleVote.STARTS_IN_FOCUS.value, word] += whole * focus
@@ -217,7 +227,7 @@ def _vote_on_rule(
             if rule["last"] - rule["first"] == 1 and near + focus + ordered > _NEAR:
                 agreement = np.exp(rule["features"][Feature.AGREEMENT.value])
                 _raise(others, OtherVote.AGREES.value, word, agreement * _AGREEMENT_WORTH)
-            due = (near + focus) * needed / max(total, 1e-6)
+            due = (near + focus) * needed / max(total, _NOT_ZERO)
         elif rules.words[symbol - 1] < 0:
             done = _slot_done(clues, progress, rule)
             others[OtherVote.RESUMES.value, word] += chance * due * done
@@ -229,8 +239,10 @@ def _vote_on_rule(
             own[RuleVote.CONTINUES.value, word] += chance * due
             _raise(others, OtherVote.LONGEST_RUN.value, word, due * min(run / _LONGEST_RUN, 1))
         _raise(others, OtherVote.RECENTLY_CHOSEN.value, word, due * lately * chance**0.5)
-        context = rule["features"][Feature.CONTEXT.value] + min(end - start, 4)
-        _raise(others, OtherVote.BEST_IN_CONTEXT.value, word, due * chance * context / 6)
+        context = rule["features"][Feature.CONTEXT.value] + min(end - start, LONG_RULE)
+        _raise(
+            others, OtherVote.BEST_IN_CONTEXT.value, word, due * chance * context / _BEST_CONTEXT
+        )
 
 
 @inner
@@ -260,7 +272,7 @@ def _slot_done(clues: Clues, progress: Progress, rule: np.void) -> float:
     needed = total = 0.0
     for token in range(low, high):
         needed, total = needed + progress.need[token], total + clues.need[token]
-    return 1 - needed / max(total, 1e-6)
+    return 1 - needed / max(total, _NOT_ZERO)
 
 
 @inner
