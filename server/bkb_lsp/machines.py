@@ -53,7 +53,9 @@ class Machines:
 
     async def _follow(self, bank: Bank, spot: Spot) -> None:
         source = spot.segment.source.text
-        self._statuses.setdefault(bank.folder, Status(State.LOADING))
+        if bank.folder not in self._statuses:
+            self._statuses[bank.folder] = Status(State.LOADING)
+            self._on_change(bank)
         bank.ask_machine(source)
         await self._engine.start(ghost.ask_ahead, bank, spot)
         while not await _answers_in_time(bank, source):
