@@ -1,7 +1,6 @@
 """bkb build"""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -93,18 +92,23 @@ def _banks(
     folder: Path | None, source: str | None, target: str | None, order: "Order"
 ) -> "dict[Path, LanguagePair]":
     """The banks to build: the one named, else those that the options and the files point to."""
-    from bkb.store.record import Record, is_bank
+    from bkb.store.record import is_bank, languages_of
+
+    if folder is None:
+        return _own_banks(source, target, order)
+    if not is_bank(folder):
+        return {folder: _pair([*order.add, *order.glossaries], source, target)}
+    if not fits(languages := languages_of(folder), source, target):
+        raise other_languages(folder, languages)
+    return {folder: languages}
+
+
+def _own_banks(
+    source: str | None, target: str | None, order: "Order"
+) -> "dict[Path, LanguagePair]":
     from bkb.text.languages import LanguagePair
 
-    if folder and is_bank(folder):
-        with closing(Record(folder)) as record:
-            if not fits(record.languages, source, target):
-                raise other_languages(folder, record.languages)
-            return {folder: record.languages}
-    workspace = workspace_of()
-    named = [*order.add, *order.glossaries]
-    if folder:
-        return {folder: _pair(named, source, target)}
+    workspace, named = workspace_of(), [*order.add, *order.glossaries]
     config, banks = workspace.config, workspace.banks()
     source = source or (config.source.tag if config.source else None)
     own = [LanguagePair(config.source, each) for each in config.targets if config.source]
