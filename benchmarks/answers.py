@@ -13,12 +13,13 @@ from bkb.machine.model import Model
 from bkb.text.languages import LanguagePair
 
 MODEL = "google-t5/t5-small"
+_MOST_SEGMENTS = 500
 
 
 def documents(folder: Path) -> tuple[list[Pair], list[Pair]]:
     """Two stretches of a set's dev split to train on. Its start is left for checking the result."""
     dev = read_pairs(folder, "dev")
-    taken = dev[200:300] if len(dev) >= 400 else dev[len(dev) // 2 :][:60]
+    taken = dev[len(dev) // 5 :][:_MOST_SEGMENTS]
     return taken[: len(taken) // 2], taken[len(taken) // 2 :]
 
 

@@ -43,8 +43,8 @@ def decoded_dev(folder: Path, cache: Path) -> Iterator[tuple[tuple, Decoded, str
     first, second = documents(folder)
     for size, unconfirmed, confirmed in (
         (None, second, first),
-        (300, first[::2], []),
-        (10, second[::3], []),
+        (300, first[::4], []),
+        (10, second[::6], []),
     ):
         knowledge = learned(folder, cache, size=size)
         translator = Translator(knowledge, consult=remembered(knowledge.corpus.languages, cache))

@@ -24,7 +24,7 @@ from bkb.translate.translator import Translator
 CONTINUED = 10  # at one word in so many, the model's continuation has arrived
 # How often each kind of moment is kept: after the gap, and after 1, 2, 3 and more letters.
 KEPT = (0.2, 0.3, 0.15, 0.08, 0.05)
-HIDDEN, EPOCHS, BATCH = 48, 8, 128
+HIDDEN, EPOCHS, BATCH = 48, 10, 128
 
 
 def moments(knowledge, pairs, cache: Path) -> Iterator[tuple[np.ndarray, int]]:
@@ -51,7 +51,7 @@ def moments(knowledge, pairs, cache: Path) -> Iterator[tuple[np.ndarray, int]]:
             ]
             heard = opinion.heard(step.reading)
             for start in [Start(), *starts]:
-                own = predictor.ranked(step, start)
+                own = predictor.ranking(step, start)
                 guesses, features = opinion.candidates(own, step.reading, start, heard)
                 keys = [guess.key for guess in guesses]
                 yield features, keys.index(key) if key in keys else len(keys)
@@ -59,7 +59,7 @@ def moments(knowledge, pairs, cache: Path) -> Iterator[tuple[np.ndarray, int]]:
 
 def lessons(folder: Path, cache: Path) -> Iterator[tuple[np.ndarray, int]]:
     first, second = documents(folder)
-    for size, pairs in ((None, first + second), (300, first[:25]), (10, second[:15])):
+    for size, pairs in ((None, first + second), (300, first[:80]), (10, second[:40])):
         yield from moments(learned(folder, cache, size=size), pairs, cache)
 
 

@@ -76,7 +76,9 @@ def inflect(segment: Segment, table: RuleTable) -> RuleTable:
 
 def _is_worth_it(segment: Segment, table: RuleTable) -> bool:
     """Where forms are few, the fragments' own endings are the better guess. A term has none."""
-    return is_agglutinative(segment.corpus.target.language) or bool(table.of_kind(RuleKind.TERM).any())
+    return is_agglutinative(segment.corpus.target.language) or bool(
+        table.of_kind(RuleKind.TERM).any()
+    )
 
 
 def _judge(segment: Segment, model: Agreement, table: RuleTable) -> _Judged:

@@ -1,6 +1,6 @@
 """What a local model says of each possible next word: by its translations, and by going on."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
 from math import exp
 
@@ -13,8 +13,6 @@ from bkb.rules.segment import Segment
 from bkb.rules.temporary import TemporaryExample
 from bkb.rules.terms import term_rules
 from bkb.text.tokens import SPACES, identify, is_unspaced
-from bkb.translate.predicting.candidates import Start
-from bkb.translate.predicting.guess import Guess
 from bkb.translate.writing.spacing import gap_by_rule, spacing_class
 
 _OTHER = 1  # the column for words that no translation has; 0 is for the end
@@ -52,7 +50,6 @@ class Reading:
     edits: Floats  # by translation and place: from the words to all before that place
     runs: Array  # how many of the last words stand right before it
     unused: Array  # whether no typed word has stood for it
-    guesses: dict[tuple[Start, bool], list[Guess]] = field(default_factory=dict)
 
 
 class Translations:

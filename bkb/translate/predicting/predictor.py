@@ -12,10 +12,10 @@ from bkb.text.tokens import Token
 from bkb.translate.decoding.decoder import Decoded
 from bkb.translate.predicting.candidates import Candidates, Pool, Start
 from bkb.translate.predicting.clues import gather_clues
-from bkb.translate.predicting.guess import Guess
+from bkb.translate.predicting.guess import Guess, Ranking
 from bkb.translate.predicting.machine_votes import Reading
 from bkb.translate.predicting.progress import Progress, advanced, beginning
-from bkb.translate.predicting.ranker import probabilities
+from bkb.translate.predicting.ranker import judged
 from bkb.translate.predicting.second_opinion import SecondOpinion
 from bkb.translate.predicting.shortlist import Survey
 from bkb.translate.writing.writer import Position, Writer, Written
@@ -33,7 +33,8 @@ class Step:
     written: Written = _UNWRITTEN
     reading: Reading | None = None  # if a local model has translated the sentence
     following: dict[tuple[int, str | None], "Step"] = field(default_factory=dict)
-    guesses: dict[Start, list[Guess]] = field(default_factory=dict)
+    # By what is typed of the next word, and by whether the model has gone on from here.
+    guesses: dict[tuple[Start, bool], list[Guess]] = field(default_factory=dict)
 
 
 class Origin(NamedTuple):
@@ -99,23 +100,23 @@ class Predictor:
 
     def guesses(self, step: Step, start: Start) -> list[Guess]:
         """The likeliest first. What their chances leave of 1 belongs to words that are not here."""
-        ranked = self.ranked(step, start)
-        if self.opinion and step.reading:
-            return self.opinion.revised(ranked, step.reading, start)
-        return ranked
+        opinion, reading = self.opinion, step.reading
+        heard = opinion.heard(reading) if opinion and reading else {}
+        if (moment := (start, bool(heard))) not in step.guesses:
+            own = self.ranking(step, start)
+            step.guesses[moment] = (
+                opinion.revised(own, reading, start, heard) if opinion and reading else own.guesses
+            )
+        return step.guesses[moment]
 
-    def ranked(self, step: Step, start: Start) -> list[Guess]:
-        """The ranker's own guesses."""
-        if start not in step.guesses:
-            numbers, keys, features = self.candidates(step, start)
-            chances = probabilities(features)[:-1].tolist()
-            found = sorted(map(Guess, chances, numbers, keys), reverse=True)
-            step.guesses[start] = [
-                each
-                for each in found
-                if each.key == start.letters or not self._is_spent(step, each)
-            ]
-        return step.guesses[start]
+    def ranking(self, step: Step, start: Start) -> Ranking:
+        numbers, keys, features = self.candidates(step, start)
+        chances, grounds = judged(features)
+        found = sorted(map(Guess, chances.tolist(), numbers, keys), reverse=True)
+        due = [
+            each for each in found if each.key == start.letters or not self._is_spent(step, each)
+        ]
+        return Ranking(due, keys, grounds)
 
     def origin(self, step: Step) -> Origin | None:
         """What stands behind a step's last word. None if only forgotten examples have it."""

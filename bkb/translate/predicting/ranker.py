@@ -13,13 +13,16 @@ from bkb.kernels import Floats
 MODEL = files(__package__) / "ranker.npz"
 
 
-def probabilities(features: Floats) -> Floats:
-    """One for each row of features, adding up to 1."""
+def judged(features: Floats) -> tuple[Floats, Floats]:
+    """For each row of features: its share of the chances, and the last layer, which led to it."""
     (weights, bias), (middle, pooled, middle_bias), output = _layers()
     hidden = np.maximum(features @ weights + bias, 0)
     # Each candidate is judged beside the best that the others have to show.
     hidden = np.maximum(hidden @ middle + (hidden.max(axis=0) @ pooled + middle_bias), 0)
-    scores = hidden @ output
+    return softmax(hidden @ output), hidden
+
+
+def softmax(scores: Floats) -> Floats:
     odds = np.exp(scores - scores.max())
     return odds / odds.sum()  # type: ignore[no-any-return]
 

@@ -19,8 +19,9 @@ from bkb.text.languages import Language
 from bkb.text.tokens import Kind, identify
 from bkb.translate.decoding.consensus import familiarity
 from bkb.translate.predicting.candidates import Start
-from bkb.translate.predicting.guess import Guess
+from bkb.translate.predicting.guess import Guess, Ranking
 from bkb.translate.predicting.machine_votes import Heard, Reading, Translations, Vote
+from bkb.translate.predicting.ranker import softmax
 
 MODEL = files(__package__) / "second_opinion.npz"
 
@@ -51,13 +52,10 @@ class SecondOpinion:
     def has_proposed(self, number: int) -> bool:
         return number in self._proposed
 
-    def revised(self, guesses: list[Guess], reading: Reading, start: Start) -> list[Guess]:
-        """`guesses` are the ranker's own, which are always the same for one reading and start."""
-        heard = self.heard(reading)
-        if (start, bool(heard)) not in reading.guesses:
-            found = self.candidates(guesses, reading, start, heard)
-            reading.guesses[start, bool(heard)] = _ranked(*found)
-        return reading.guesses[start, bool(heard)]
+    def revised(
+        self, ranking: Ranking, reading: Reading, start: Start, heard: Heard
+    ) -> list[Guess]:
+        return _ranked(*self.candidates(ranking, reading, start, heard))
 
     def heard(self, reading: Reading) -> Heard:
         """The model goes on from the typed words and from the word on offer, and no further."""
@@ -65,11 +63,11 @@ class SecondOpinion:
         return self.translations.next_words(reading) if is_near else {}
 
     def candidates(
-        self, guesses: list[Guess], reading: Reading, start: Start, heard: Heard
+        self, ranking: Ranking, reading: Reading, start: Start, heard: Heard
     ) -> tuple[list[Guess], Floats]:
         """The guesses and the model's own words, with features. The last row is for all others."""
         votes, by_stem, strays, backed = self._tallies(reading)
-        guesses = self._with_added(guesses, backed, heard, start.letters)
+        guesses = self._with_added(ranking.guesses, backed, heard, start.letters)
         chances, keys = [guess.chance for guess in guesses], [guess.key for guess in guesses]
         columns, stems = self.translations.rows(keys)
         own = [(*self._traits(number, key), key == start.letters) for _, number, key in guesses]
@@ -91,7 +89,7 @@ class SecondOpinion:
         features[:, 0] = np.log(features[:, 1] + _LEAST_CHANCE)
         features[:-1, 2 : 2 + words.shape[1]] = words
         features[:, 2 + words.shape[1] : -1], features[-1, -1] = situation, 1
-        return guesses, features
+        return guesses, np.hstack([features, _grounds(ranking, keys)])
 
     def _may_add(self, key: str) -> bool:
         """Only the ranker knows which of the source's placeables are still due."""
@@ -123,12 +121,19 @@ def _traits(language: Language, number: int, key: str) -> tuple[float, ...]:
     return not key, number >= FIRST_LITERAL or number == UNKNOWN, is_word, log1p(len(key))
 
 
+def _grounds(ranking: Ranking, keys: list[str]) -> Floats:
+    """The ranker's last layer for some words, and for all others. Zeros if it passed one over."""
+    rows = {key: row for row, key in enumerate(ranking.keys)}
+    grounds = ranking.grounds[[*(rows.get(key, -1) for key in keys), -1]]
+    grounds[:-1][[key not in rows for key in keys]] = 0
+    return grounds
+
+
 def _ranked(guesses: list[Guess], features: Floats) -> list[Guess]:
     first, bias, pooled, output = _layers()
     hidden = np.maximum(features @ first + bias, 0)
     scores = features[:, 0] + np.maximum(hidden + hidden.max(axis=0) @ pooled, 0) @ output
-    odds = np.exp(scores - scores.max())
-    chances = (odds / odds.sum()).tolist()
+    chances = softmax(scores).tolist()
     found = (Guess(chance, *each[1:]) for chance, each in zip(chances, guesses, strict=False))
     return sorted(found, reverse=True)
 
