@@ -21,6 +21,9 @@ from bkb.text.tokens import Kind
 _MOST_READ = 32  # source tokens in a segment's frames, and again in its donors: trees take time
 _LONGEST = 60  # tokens on either side of an example
 
+# In a bank of so many pairs, fragments hold all that the trees of a less similar example would give.
+_LARGE_BANK, _WORTH_A_TREE = 2000, 0.6
+
 _RARE = 20  # links; fragments pool the examples of a commoner word, which beats choosing one
 _TELLING = 0.8  # of the mean weight of a segment's words
 _CLOSE = 0.45  # similarity
@@ -29,6 +32,9 @@ _GOOD_GUESS = 0.1  # how often a target still holds after a small change to its 
 
 
 def subtree_rules(segment: Segment) -> Iterator[Rule]:
+    is_large = len(segment.corpus) >= _LARGE_BANK
+    if is_large and segment.neighbours.similarity.max(initial=0) < _WORTH_A_TREE:
+        return
     closest, rare, seen = _closest(segment), _rare_words(segment), set()
     examples = list(closest)
     frames = chain(paraphrase_frames(segment, examples), _frames(segment, examples, set(rare)))
