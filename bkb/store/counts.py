@@ -4,6 +4,8 @@ A table is a matrix with a 32-bit fingerprint in its first column. Row 0 stays e
 every absent key, so that readers need no test.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
 from bkb.kernels import Ints, inner, kernel
@@ -20,6 +22,7 @@ DISCOUNT_UNIT = 20
 DISCOUNTS = (0, 15, 23, 29)
 
 _FULLEST, _FRESH_LOAD = 0.85, 0.75
+_BATCH = 1000  # sentences. Room is made for all their n-grams, though most are there already.
 _LOW_32_BITS = 0xFFFFFFFF
 
 
@@ -49,9 +52,16 @@ class Table:
 def ngrams_in(text: Ints) -> Ints:
     """A table of the n-grams in sentences that have a boundary at both ends."""
     table = Table.empty(NGRAM_WIDTH)
-    table.reserve(ORDER * len(text))
-    count_ngrams(table.rows, text, 1)
+    count_ngrams(table, text, 1)
     return table.rows
+
+
+def count_ngrams(table: Table, text: Ints, change: int) -> None:
+    """Add (1) or take away (-1) whole sentences, given with a boundary at both ends."""
+    starts = np.flatnonzero(text[:-1] == BOUNDARY)[::_BATCH].tolist()
+    for start, end in pairwise([*starts, len(text) - 1]):
+        table.reserve(ORDER * (end + 1 - start))
+        _count_ngrams(table.rows, text[start : end + 1], change)
 
 
 @inner
@@ -86,11 +96,10 @@ def pair_count(table: Ints, source: int, target: int) -> int:
 
 
 @kernel
-def count_ngrams(table: Ints, words: Ints, change: int) -> None:
-    """Add (1) or take away (-1) whole sentences, given with a boundary at both ends.
+def _count_ngrams(table: Ints, words: Ints, change: int) -> None:
+    """The longest n-gram at each word is counted each time.
 
-    The longest n-gram at each word is counted each time. A shorter one counts the distinct words
-    that precede it, as Kneser-Ney smoothing wants.
+    A shorter one counts the distinct words that precede it, as Kneser-Ney smoothing wants.
     """
     keys, contexts = np.empty(ORDER, np.int64), np.empty(ORDER, np.int64)
     for end in range(1, len(words)):

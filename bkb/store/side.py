@@ -14,7 +14,7 @@ from bkb.align.links import Sentences
 from bkb.kernels import Array, Bytes, Ints, Shorts, bundle, inner
 from bkb.store import suffixes
 from bkb.store.columns import Arrays, Columns, nested, under
-from bkb.store.counts import NGRAM_WIDTH, ORDER, Table, count_ngrams
+from bkb.store.counts import NGRAM_WIDTH, Table, count_ngrams
 from bkb.store.vocabulary import BOUNDARY, FIRST_WORD, NO_GAP, Vocabulary
 from bkb.text.languages import Language
 from bkb.text.tokens import SPACES, Kind, Token, chunks, split, without_gap
@@ -22,7 +22,6 @@ from bkb.text.tokens import SPACES, Kind, Token, chunks, split, without_gap
 UNLINKED = -1
 SKETCH_BITS = 64
 
-_NGRAM_BATCH = 10_000  # examples; the table grows between batches
 _COUNTED_AT_ONCE = 1 << 18
 _COLUMNS = {
     **dict.fromkeys(("words", "forms", "gaps", "owners", "suffixes"), np.int32),
@@ -162,14 +161,9 @@ class Side:
 
     def recount(self, examples: range, change: int) -> None:
         """Add examples to the n-gram counts (1), or take them away (-1)."""
-        if self._ngrams is None:
-            return
-        starts = self.view.starts
-        for first in examples[::_NGRAM_BATCH]:
-            last = min(first + _NGRAM_BATCH, examples.stop)
-            words = self.view.words[starts[first] - 1 : starts[last]]
-            self._ngrams.reserve(ORDER * len(words))
-            count_ngrams(self._ngrams.rows, words, change)
+        if self._ngrams is not None:
+            start, end = self.view.starts[[examples.start, examples.stop]]
+            count_ngrams(self._ngrams, self.view.words[start - 1 : end], change)
 
     def arrays(self) -> dict[str, Array]:
         ngrams = {} if self._ngrams is None else {"ngrams": self._ngrams.rows}
