@@ -3,9 +3,10 @@
 import os
 import re
 from dataclasses import replace
+from unittest.mock import patch
 
 from speed_report import Cost, Report, milliseconds, run
-from speed_server import key_seconds
+from speed_server import key_seconds, sitting_seconds
 from speed_sets import LARGE, MEDIUM, Bench, bank_in, recombined, write_memory
 
 from bkb.learn.tuning import SMALLEST_BANK
@@ -13,7 +14,6 @@ from bkb.learn.tuning import SMALLEST_BANK
 
 def time_builds(bench: Bench, report: Report) -> None:
     is_large = bench.name == LARGE
-    _warm_up(bench)
     full = bench.build()
     report.figure("whole build", full.seconds, "s")
     report.figure("whole build, CPU", full.cpu_seconds, "s")
@@ -42,24 +42,23 @@ def time_builds(bench: Bench, report: Report) -> None:
 
 
 def time_first_run(bench: Bench, report: Report) -> None:
-    """A build and a draft with no kernel compiled, less the same with all of them."""
-    with bench.scratch() as folder:
-        memory = write_memory(folder / "memory.tmx", bench.memory)
-        environment = {**os.environ, "NUMBA_CACHE_DIR": str(folder / "kernels")}
-        cold, warm = (
-            [
-                run("bkb", *command, "--bank", bank, lines=bench.sources, environment=environment)
-                for command in (["build", memory], ["translate"])
-            ]
-            for bank in (folder / "cold", folder / "warm")
-        )
-    extra = [bench.wait(first) - bench.wait(later) for first, later in zip(cold, warm, strict=True)]
-    report.figure("compiling for a build", extra[0], "s")
-    report.figure("compiling for a build and drafts", sum(extra), "s", most=30)
+    """The first use with no kernel compiled, less the same with all of them."""
+    with bench.scratch() as folder, patch.dict(os.environ, NUMBA_CACHE_DIR=str(folder)):
+        cold, warm = first_use(bench), first_use(bench)
+    extra = [first - later for first, later in zip(cold, warm, strict=True)]
+    report.figure("compiling for a build and drafts", extra[0], "s")
+    report.figure("compiling for those and the editor", sum(extra), "s", most=30)
+
+
+def first_use(bench: Bench) -> tuple[float, float]:
+    """Seconds to build and draft, and then to translate and look things up in the editor."""
+    # Fewer pairs than these would not be tuned.
+    small = replace(bench, name="first-use", memory=bench.memory[: 2 * SMALLEST_BANK])
+    costs = small.build(), run("bkb", "translate", "--bank", small.bank, lines=small.sources)
+    return sum(cost.seconds for cost in costs), sitting_seconds(small)
 
 
 def time_tenfold(bench: Bench, report: Report) -> None:
-    _warm_up(bench)
     usual = bench.build()
     memory = [*bench.memory, *recombined(bench.memory, 9 * len(bench.memory))]
     tenfold = replace(bench, name="tenfold", memory=memory)
@@ -73,13 +72,6 @@ def time_tenfold(bench: Bench, report: Report) -> None:
     before, after = (milliseconds(key_seconds(each), 95) for each in (bench, tenfold))
     report.figure("a key, p95", after, "ms")
     report.figure("growth of that", after / before, "times", most=2)
-
-
-def _warm_up(bench: Bench) -> None:
-    """Compile what a build needs. Fewer pairs than these would not be tuned."""
-    with bench.scratch() as folder:
-        memory = write_memory(folder / "memory.tmx", bench.memory[: 2 * SMALLEST_BANK])
-        run("bkb", "build", memory, "--bank", bank_in(folder))
 
 
 def _eflomal(bench: Bench) -> Cost:

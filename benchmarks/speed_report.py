@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -77,7 +77,6 @@ def cpu_clock(process: int) -> Clock:
 def run(
     *command: object,
     lines: Iterable[str] = (),
-    environment: Mapping[str, str] = os.environ,
     may_fail: bool = False,
 ) -> Cost:
     """What a command costs, with these lines as its input."""
@@ -86,9 +85,7 @@ def run(
         given.write("".join(f"{line}\n" for line in lines).encode())
         given.seek(0)
         start = time.perf_counter()
-        process = subprocess.Popen(
-            words, stdin=given, stdout=subprocess.DEVNULL, stderr=errors, env=environment
-        )
+        process = subprocess.Popen(words, stdin=given, stdout=subprocess.DEVNULL, stderr=errors)
         # A child's own account of its peak starts from the size of its parent.
         peak = 0.0
         while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:

@@ -12,6 +12,7 @@ from speed_report import Report, megabytes, milliseconds
 from speed_sets import PO, XLIFF, Bench, Layout, bank_in, recombined, write_memory
 
 _KEYS = 20  # typed one by one into each segment; the rest is pasted
+_SITTING = 5  # segments
 _LARGE_FILE = 5_000_000  # bytes
 _POLL = 0.2  # seconds
 
@@ -110,6 +111,16 @@ def key_seconds(bench: Bench) -> list[float]:
     with _editing(bench, PO, bench.segments) as editor:
         _translate(editor, bench.segments, range(len(bench.segments)))
         return editor.seconds["key"]
+
+
+def sitting_seconds(bench: Bench) -> float:
+    """From starting the server until a few segments are translated and looked at."""
+    with _editing(bench, PO, bench.segments) as editor:
+        _translate(editor, bench.segments, range(_SITTING))
+        for feature in "hover", "completion":
+            editor.ask(feature)
+        editor.command("describe")
+        return editor.now() - editor.started
 
 
 @contextmanager

@@ -21,7 +21,7 @@ from bkb.text.tokens import Kind
 _MOST_READ = 32  # source tokens in a segment's frames, and again in its donors: trees take time
 _LONGEST = 60  # tokens on either side of an example
 
-# In a bank of so many pairs, fragments hold all that the trees of a less similar example would give.
+# With so many pairs, fragments hold all that the trees of a less similar example would give.
 _LARGE_BANK, _WORTH_A_TREE = 2000, 0.6
 
 _RARE = 20  # links; fragments pool the examples of a commoner word, which beats choosing one

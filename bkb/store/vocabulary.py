@@ -18,7 +18,7 @@ UNKNOWN = 1
 FIRST_MASK = int(min(MASKS))
 FIRST_WORD = int(max(MASKS)) + 1
 
-NO_GAP, SPACE = 0, 1
+NO_GAP = 0
 ABSENT = -1
 
 _RESERVED = ["<BOUNDARY>", "<UNKNOWN>", *MASKS.values()]

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from bkb.kernels import Floats
-from bkb.machine.hypothesis import Consult, Request, no_model
+from bkb.machine.hypothesis import Consult, Request
 from bkb.rules.knowledge import Knowledge
 from bkb.rules.rule import RuleKind
 from bkb.rules.segment import Segment
@@ -23,21 +24,21 @@ from bkb.translate.writing.spacing import gap_between_sentences
 _MOST_MATCHES = 20
 
 
+class Setting(NamedTuple):
+    """What a segment and all its parts are translated with."""
+
+    weights: Floats
+    without: frozenset[RuleKind]
+    context: Context
+    consult: Consult
+
+
 class Evidence:
-    def __init__(
-        self,
-        knowledge: Knowledge,
-        source: str,
-        weights: Floats,
-        without: frozenset[RuleKind],
-        context: Context,
-        consult: Consult,
-    ) -> None:
+    def __init__(self, knowledge: Knowledge, source: str, setting: Setting) -> None:
         self.knowledge = knowledge
         self.language = knowledge.corpus.target.language
         self.query = Query(knowledge.corpus.source, source)
-        self._weights, self._without, self._context = weights, without, context
-        self._consult = no_model if RuleKind.MACHINE in without else consult
+        self._setting = setting
         self.parts = parts_of(source, self.query.tokens, self.query.side.language)
         self._of_parts: dict[int, Evidence] = {}
 
@@ -45,10 +46,10 @@ class Evidence:
     def matches(self) -> list[Suggestion]:
         """The distinct targets of examples with this very source, the one to use first."""
         corpus, source = self.knowledge.corpus, self.query.text
-        if RuleKind.MATCH in self._without or not self.parts:
+        if RuleKind.MATCH in self._setting.without or not self.parts:
             return []
         found: dict[str, Suggestion] = {}
-        for example in exact_matches(corpus, self.query, self._context)[:_MOST_MATCHES]:
+        for example in exact_matches(corpus, self.query, self._setting.context)[:_MOST_MATCHES]:
             text = corpus.target.text(example)
             if corpus.source.text(example) != source:
                 text = self.before + text.strip(SPACES) + self.after
@@ -69,9 +70,9 @@ class Evidence:
     @cached_property
     def decoded(self) -> Decoded:
         """Only for a segment of one part."""
-        segment = Segment(self.knowledge, self.query.text, self._consult)
-        weights = weights_for(segment, self._weights)
-        return Decoded(segment, rules_for(segment, self._without), weights)
+        segment = Segment(self.knowledge, self.query.text, self._setting.consult)
+        weights = weights_for(segment, self._setting.weights)
+        return Decoded(segment, rules_for(segment, self._setting.without), weights)
 
     @cached_property
     def predictor(self) -> Predictor:
@@ -82,7 +83,7 @@ class Evidence:
         """Whether a model's answer came only after the work was done without it."""
         parts = [self] if len(self.parts) == 1 else self._of_parts.values()
         late = (each for each in parts if each.decoded.segment.hypotheses is None)
-        return any(self._consult(Request(each.query.text.strip(SPACES))) for each in late)
+        return any(self._setting.consult(Request(each.query.text.strip(SPACES))) for each in late)
 
     @cached_property
     def draft(self) -> Suggestion:
@@ -110,8 +111,7 @@ class Evidence:
 
     def _new_part(self, index: int) -> "Evidence":
         source = self.query.text[self.parts[index].start : self.parts[index].end]
-        options = self._weights, self._without, self._context, self._consult
-        part = Evidence(self.knowledge, source, *options)
+        part = Evidence(self.knowledge, source, self._setting)
         part.parts = [self.parts[index]._replace(start=0, end=len(source))]
         return part
 

@@ -8,7 +8,7 @@ from bkb.rules.knowledge import Knowledge
 from bkb.rules.rule import RuleKind
 from bkb.search.query import Context
 from bkb.translate.decoding.features import weight_vector
-from bkb.translate.evidence import Evidence
+from bkb.translate.evidence import Evidence, Setting
 from bkb.translate.ghost import ghost_text
 from bkb.translate.suggestion import Suggestion
 
@@ -54,4 +54,5 @@ class Translator:
         self, source: str, without: frozenset[RuleKind] = frozenset(), context: Context = _ANYWHERE
     ) -> Evidence:
         """Evidence that works each thing out only when it is asked for."""
-        return Evidence(self.knowledge, source, self.weights, without, context, self._consult)
+        consult = no_model if RuleKind.MACHINE in without else self._consult
+        return Evidence(self.knowledge, source, Setting(self.weights, without, context, consult))

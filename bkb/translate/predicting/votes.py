@@ -196,18 +196,9 @@ def _vote_on_rule(
     rule, chance = rules.table.rules[index], rules.chances[index]
     if rule["first"] == rule["last"]:
         return
-    own = votes.rules[rules.channels[index]]
-    start, end = own_span(rule)
-    needed = total = near = focus = 0.0
-    for token in range(start, end):
-        if not in_slot(rule, token):
-            needed, total = needed + progress.need[token], total + clues.need[token]
-            reach = (
-                attention[Attention.AHEAD.value, token] + attention[Attention.BEHIND.value, token]
-            )
-            near, focus = max(near, reach), max(focus, attention[Attention.FOCUS.value, token])
-    whole = chance * (needed / max(total, _NOT_ZERO)) ** 2
+    own, (start, end) = votes.rules[rules.channels[index]], own_span(rule)
     lately = rule["features"][Feature.RECENCY.value]
+    context = rule["features"][Feature.CONTEXT.value] + min(end - start, LONG_RULE)
     for symbol in range(rule["first"], rule["last"]):
         word, run = rules.words[symbol], progress.rule_runs[symbol]
         if word < 0 or (symbol > rule["first"] and not run):
@@ -217,17 +208,7 @@ def _vote_on_rule(
             max(progress.need[token], progress.position[token + 1]) if token >= 0 else _UNLINKED_DUE
         )
         if symbol == rule["first"]:
-            own[RuleVote.STARTS_NEAR.value, word] += whole * near
-            own[RuleVote.STARTS_IN_FOCUS.value, word] += whole * focus
-            own[RuleVote.STARTS_AS_SEEN.value, word] += whole * _as_seen(
-                rules.entering[index], progress.position, (start, end), attention
-            )
-            ordered = attention[Attention.ORDERED.value, _first_token(rules.table.symbols, rule)]
-            own[RuleVote.STARTS_IN_ORDER.value, word] += whole * ordered
-            if rule["last"] - rule["first"] == 1 and near + focus + ordered > _NEAR:
-                agreement = np.exp(rule["features"][Feature.AGREEMENT.value])
-                _raise(others, OtherVote.AGREES.value, word, agreement * _AGREEMENT_WORTH)
-            due = (near + focus) * needed / max(total, _NOT_ZERO)
+            due = _vote_on_start(clues, progress, index, votes, attention)
         elif rules.words[symbol - 1] < 0:
             done = _slot_done(clues, progress, rule)
             others[OtherVote.RESUMES.value, word] += chance * due * done
@@ -239,10 +220,38 @@ def _vote_on_rule(
             own[RuleVote.CONTINUES.value, word] += chance * due
             _raise(others, OtherVote.LONGEST_RUN.value, word, due * min(run / _LONGEST_RUN, 1))
         _raise(others, OtherVote.RECENTLY_CHOSEN.value, word, due * lately * chance**0.5)
-        context = rule["features"][Feature.CONTEXT.value] + min(end - start, LONG_RULE)
         _raise(
             others, OtherVote.BEST_IN_CONTEXT.value, word, due * chance * context / _BEST_CONTEXT
         )
+
+
+@inner
+def _vote_on_start(
+    clues: Clues, progress: Progress, index: int, votes: Votes, attention: Floats
+) -> float:
+    """For a rule's first word. Returns how due the rule is."""
+    rules, rule = clues.rules, clues.rules.table.rules[index]
+    start, end = own_span(rule)
+    ahead, behind = attention[Attention.AHEAD.value], attention[Attention.BEHIND.value]
+    needed = total = near = focus = 0.0
+    for token in range(start, end):
+        if not in_slot(rule, token):
+            needed, total = needed + progress.need[token], total + clues.need[token]
+            near = max(near, ahead[token] + behind[token])
+            focus = max(focus, attention[Attention.FOCUS.value, token])
+    left = needed / max(total, _NOT_ZERO)
+    as_seen = _as_seen(rules.entering[index], progress.position, (start, end), attention)
+    ordered = attention[Attention.ORDERED.value, _first_token(rules.table.symbols, rule)]
+    own, word = votes.rules[rules.channels[index]], rules.words[rule["first"]]
+    whole = rules.chances[index] * left**2
+    own[RuleVote.STARTS_NEAR.value, word] += whole * near
+    own[RuleVote.STARTS_IN_FOCUS.value, word] += whole * focus
+    own[RuleVote.STARTS_AS_SEEN.value, word] += whole * as_seen
+    own[RuleVote.STARTS_IN_ORDER.value, word] += whole * ordered
+    if rule["last"] - rule["first"] == 1 and near + focus + ordered > _NEAR:
+        agreement = np.exp(rule["features"][Feature.AGREEMENT.value])
+        _raise(votes.others, OtherVote.AGREES.value, word, agreement * _AGREEMENT_WORTH)
+    return (near + focus) * left
 
 
 @inner
