@@ -50,14 +50,15 @@ def syntax_for(wanted: LanguagePair | None, head: str) -> "XliffSyntax":
     cuts = [0, *islice(borders, HEAD_ENTRIES - 1), len(head)][:HEAD_ENTRIES]
     prolog, *entries = (head[start:stop] for start, stop in pairwise(cuts))
     markup.refuse_entities(prolog)
-    named = (_TARGET_LANGUAGE.search(text.partition("alt-trans")[0]) for text in entries)
-    return XliffSyntax(wanted, next((found[1] for found in named if found), None))
+    own = (markup.without_comments(text).partition("alt-trans")[0] for text in entries)
+    named = (found[1] for found in map(_TARGET_LANGUAGE.search, own) if found)
+    return XliffSyntax(wanted, tuple(dict.fromkeys(named)))
 
 
 @dataclass(frozen=True)
 class XliffSyntax(Syntax[Scope]):
     wanted: LanguagePair | None
-    target_language: str | None  # of the first targets, for a file that does not name it
+    target_languages: tuple[str, ...]  # of the first targets, for a file that names none
 
     def first_scope(self) -> Scope:
         return Scope(Declared(), (False,))
@@ -70,7 +71,7 @@ class XliffSyntax(Syntax[Scope]):
 
     def read(self, text: str, scope: Scope) -> Entry[Scope]:
         if not _UNIT.match(text):
-            return Entry(text, (), scope, _scope_after(text, scope, self.target_language))
+            return Entry(text, (), scope, _scope_after(text, scope, self.target_languages))
         try:
             segments = [segment for _, segment in _read_unit(text, scope)]
         except markup.TooDeepError:
@@ -113,7 +114,7 @@ class XliffSyntax(Syntax[Scope]):
         return xliff_status.with_status(entry.text, slot, status)
 
 
-def _scope_after(text: str, scope: Scope, usual_target: str | None) -> Scope:
+def _scope_after(text: str, scope: Scope, seen_targets: tuple[str, ...]) -> Scope:
     if _GROUP_END.match(text):
         return Scope(scope.languages, scope.locks[:-1] or scope.locks)
     tag = markup.first_tag(text)
@@ -128,6 +129,8 @@ def _scope_after(text: str, scope: Scope, usual_target: str | None) -> Scope:
         return scope
     source = attributes.get("source-language", attributes.get("srcLang"))
     target = attributes.get("target-language", attributes.get("trgLang"))
+    # A target in the source's language is a copy that waits to be translated.
+    usual_target = next((each for each in seen_targets if each != source), None)
     languages = _declared(source, target or usual_target) if source or target else scope.languages
     return Scope(languages, (is_locked(attributes, False),))
 

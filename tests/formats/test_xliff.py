@@ -255,3 +255,13 @@ def test_a_file_without_a_target_language_takes_its_targets(tmp_path):
     assert pairs(read(tmp_path / XLF, text)) == []
     assert pairs(read(tmp_path / XLF, text, parse_pair("en", "fr"))) == [("a", "b")]
     assert [segment.state for segment in open_document(XLF, text)] == [State.OPEN, State.TRANSLATED]
+
+
+@pytest.mark.parametrize(
+    "first",
+    ['<target xml:lang="en" state="new">a</target>', '<!-- <target xml:lang="fr">b</target> -->'],
+)
+def test_a_copied_source_or_a_comment_names_no_target_language(tmp_path, first):
+    units = unit(SOURCE + first), translated(' xml:lang="de"')
+    text = xliff(*units).replace(' target-language="de"', "")
+    assert pairs(read(tmp_path / XLF, text)) == [("a", "b")]
