@@ -7,7 +7,7 @@ from bkb.formats.lines import BOM, line_end_of
 from bkb.formats.plurals import plural_rule
 from bkb.formats.po import is_header, quote, read_fields, split_entries
 from bkb.formats.po_flags import without_fuzzy
-from bkb.text.languages import Language
+from bkb.text.languages import Language, parse_language
 
 _HEADER_LINE = re.compile(r"([^:\n]+):[ \t]*([^\n]*)")
 _VARIANTS = {"Latn": "@latin", "Cyrl": "@cyrillic"}
@@ -16,7 +16,8 @@ _VARIANTS = {"Latn": "@latin", "Cyrl": "@cyrillic"}
 def locale_name(language: Language) -> str:
     """As gettext spells it, in a header and in a file's name: pt_BR, sr_RS@latin."""
     subtags = language.tag.split("-")
-    variant = "".join(_VARIANTS.get(subtag, "") for subtag in subtags)
+    is_usual = language.script == parse_language(language.code).script
+    variant = "" if is_usual else _VARIANTS.get(language.script, "")
     return "_".join(subtag for subtag in subtags if subtag not in _VARIANTS) + variant
 
 

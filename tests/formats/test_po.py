@@ -226,6 +226,7 @@ def test_a_new_catalog_names_a_script_as_gettext_does():
     text = catalog_from_template(TEMPLATE, parse_language("sr-Latn-RS"))
     assert "Language: sr_RS@latin" in text
     assert str(open_document(PO, text).languages.target) == "sr-Latn-RS"
+    assert "Language: sr\\n" in catalog_from_template(TEMPLATE, parse_language("sr-Cyrl"))
 
 
 def test_an_empty_context_is_not_taken_for_the_header():
