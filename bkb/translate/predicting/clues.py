@@ -131,11 +131,18 @@ def gather_clues(decoded: Decoded) -> Clues:
 
 @inner
 def index_of(numbers: Ints, number: int) -> int:
-    low, high = 0, len(numbers) - 1
+    index = first_not_below(numbers[:-1], number)
+    return index if numbers[index] == number else len(numbers) - 1
+
+
+@inner
+def first_not_below(numbers: Ints, number: int) -> int:
+    """As np.searchsorted, which takes numba far longer to compile."""
+    low, high = 0, len(numbers)
     while low < high:
         middle = (low + high) // 2
         low, high = (middle + 1, high) if numbers[middle] < number else (low, middle)
-    return low if numbers[low] == number else len(numbers) - 1
+    return low
 
 
 @kernel

@@ -11,6 +11,7 @@ from bkb.store.side import UNLINKED
 from bkb.store.suffixes import find
 from bkb.store.vocabulary import BOUNDARY, is_mask
 from bkb.translate.decoding.language_model import HISTORY, NO_WORD
+from bkb.translate.predicting.clues import first_not_below
 from bkb.translate.predicting.progress import Progress
 
 _MOST_READ = 160  # occurrences of each history
@@ -31,7 +32,7 @@ _VOTES, _CLOSEST = len(FollowerVote), int(FollowerVote.CLOSEST_EXAMPLE)
 
 
 class Followers(NamedTuple):
-    """A word may have several rows."""
+    """In the order of their numbers. A word may have several rows."""
 
     numbers: Ints
     votes: Floats  # by FollowerVote
@@ -45,8 +46,22 @@ class Source(NamedTuple):
     due: Floats  # by token
 
 
-@kernel
 def find_followers(corpus: View, source: Source, progress: Progress) -> Followers:
+    numbers, votes = _find(corpus, source, progress)
+    order = numbers.argsort(kind="stable")
+    return Followers(numbers[order], votes.take(order, axis=0))
+
+
+@inner
+def rows_of(followers: Followers, number: int) -> tuple[int, int]:
+    low = high = first_not_below(followers.numbers, number)
+    while high < len(followers.numbers) and followers.numbers[high] == number:
+        high += 1
+    return low, high
+
+
+@kernel
+def _find(corpus: View, source: Source, progress: Progress) -> tuple[Ints, Floats]:
     side, found = corpus.target, 0
     numbers = np.empty(HISTORY * _MOST_READ, np.int32)
     votes = np.zeros((HISTORY * _MOST_READ, _VOTES), np.float32)
@@ -72,7 +87,7 @@ def find_followers(corpus: View, source: Source, progress: Progress) -> Follower
             row[_CLOSEST] = max(row[_CLOSEST], closeness)
         for index in range(first, found):
             votes[index, length - 1] /= total
-    return Followers(numbers[:found], votes[:found])
+    return numbers[:found], votes[:found]
 
 
 @inner

@@ -9,7 +9,7 @@ from bkb.kernels import Floats, Ints, bundle, inner, kernel
 from bkb.store.vocabulary import BOUNDARY
 from bkb.translate.decoding.language_model import HISTORY, NO_WORD, probability
 from bkb.translate.predicting.clues import Affinity, Clues, index_of
-from bkb.translate.predicting.followers import Followers, FollowerVote
+from bkb.translate.predicting.followers import Followers, FollowerVote, rows_of
 from bkb.translate.predicting.progress import Progress
 from bkb.translate.predicting.votes import VOTES, Attention, Poll
 
@@ -67,10 +67,9 @@ def most_promising(survey: Survey, fitting: Ints, typed: int) -> Ints:
     numbers[:], promises[:] = NO_WORD, 0
     for number in fitting if typed != NO_WORD else followers.numbers:
         support = poll.promise[index_of(clues.numbers, number)]
-        for row in range(len(followers.numbers)):
-            if followers.numbers[row] == number:
-                for vote in followers.votes[row]:
-                    support += vote
+        for row in range(*rows_of(followers, number)):
+            for vote in followers.votes[row]:
+                support += vote
         promise = np.inf if number == typed else _promise(survey, number, support)
         _keep(numbers, promises, number, promise)
     if typed == NO_WORD:
@@ -148,10 +147,9 @@ def _read_votes(survey: Survey, number: int, word: int, row: Floats) -> None:
             if strength > 0:
                 for attention in range(len(poll.attention)):
                     row[first + attention] += strength * poll.attention[attention, token]
-    for follower in range(len(followers.numbers)):
-        if followers.numbers[follower] == number:
-            for vote, value in enumerate(followers.votes[follower]):
-                row[_FIRST_FOLLOWER + vote] = max(row[_FIRST_FOLLOWER + vote], value)
+    for follower in range(*rows_of(followers, number)):
+        for vote, value in enumerate(followers.votes[follower]):
+            row[_FIRST_FOLLOWER + vote] = max(row[_FIRST_FOLLOWER + vote], value)
     for column in range(_FIRST_MEASURE):
         row[column] = np.log(row[column] + np.float32(_LEAST_VOTE))
 
