@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from enum import IntEnum
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import chain, count
 
 import numpy as np
 
@@ -21,6 +22,7 @@ FIRST_WORD = int(max(MASKS)) + 1
 NO_GAP = 0
 ABSENT = -1
 
+_BLOCK = 4096
 _RESERVED = ["<BOUNDARY>", "<UNKNOWN>", *MASKS.values()]
 _COLUMNS = {"word_of": np.int32, "shape_of": np.uint8, "stem_of": np.int32, "kind_of": np.uint8}
 
@@ -54,7 +56,7 @@ class Strings:
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
-        return dict(zip(self.items, range(len(self.items)), strict=True))
+        return dict(zip(self.items, chain.from_iterable(map(_block, count())), strict=False))
 
     def __getitem__(self, number: int) -> str:
         return self.items[number]
@@ -67,6 +69,12 @@ class Strings:
         if number == len(self.items):
             self.items.append(text)
         return number
+
+
+@cache
+def _block(index: int) -> tuple[int, ...]:
+    """Each number is an object half the size of a word, so all the lists share theirs."""
+    return tuple(range(index * _BLOCK, (index + 1) * _BLOCK))
 
 
 class Vocabulary:

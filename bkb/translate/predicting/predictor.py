@@ -21,6 +21,7 @@ from bkb.translate.predicting.shortlist import Survey
 from bkb.translate.writing.writer import Position, Writer, Written
 
 _MOST_STEPS = 400  # remembered for one sentence
+_UNSETTLED = 1  # typed words. Before those, the ways not taken are dropped: each step is large.
 _UNWRITTEN = Written("", "")
 
 
@@ -70,8 +71,11 @@ class Predictor:
         if self.opinion:
             self.opinion.typed_words = len(tokens)
         step = self._first
-        for token in tokens:
-            step = self.then(step, self.segment.number_of(token.text), token.text)
+        for count, token in enumerate(tokens):
+            word = self.segment.number_of(token.text), token.text
+            last, step = step, self.then(step, *word)
+            if count < len(tokens) - _UNSETTLED:
+                last.following = {word: step}
         return step
 
     def then(self, step: Step, number: int, text: str | None = None) -> Step:

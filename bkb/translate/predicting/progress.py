@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bkb.kernels import Floats, Ints, bundle, inner, kernel
+from bkb.kernels import Floats, Ints, Shorts, bundle, inner, kernel
 from bkb.rules.rule import NOWHERE
 from bkb.store.vocabulary import BOUNDARY
 from bkb.translate.decoding.features import in_slot, own_span
@@ -34,9 +34,9 @@ class Progress(NamedTuple):
     need: Floats  # by token: how much of it is still to be translated
     position: Floats  # by token, from the one before the first: the chance that it came last
     edits: Floats  # by path position: edits between the typed words and the path up to there
-    runs: Ints  # by path position: how many words just before it were typed last
-    used: Ints  # by path position
-    rule_runs: Ints  # by symbol: the same as `runs`; past a slot, 1 while the rule is under way
+    runs: Shorts  # by path position: how many words just before it were typed last
+    used: Shorts  # by path position
+    rule_runs: Shorts  # by symbol: the same as `runs`; past a slot, 1 while the rule is under way
     origin: Ints  # the last word's token, the rule and symbol that gave it, and its ordinal
 
 
@@ -48,7 +48,7 @@ def beginning(clues: Clues) -> Progress:
     skipped = np.where(paths.sources == FOREIGN, _FOREIGN_WORD, _SKIPPED_WORD).astype(np.float32)
     edits = np.cumsum(skipped) - skipped
     edits -= np.repeat(edits[paths.starts[:-1]], np.diff(paths.starts))
-    runs, position = np.zeros(len(edits), np.int32), np.zeros(len(clues.need) + 1, np.float32)
+    runs, position = np.zeros(len(edits), np.int16), np.zeros(len(clues.need) + 1, np.float32)
     runs[paths.starts[:-1]] = position[0] = 1
     history = np.array([NO_WORD] * (HISTORY - 1) + [BOUNDARY], np.int32)
     return Progress(
@@ -60,7 +60,7 @@ def beginning(clues: Clues) -> Progress:
         edits,
         runs,
         np.zeros_like(runs),
-        np.zeros_like(clues.rules.words),
+        np.zeros(len(clues.rules.words), np.int16),
         np.array([NOWHERE, NOWHERE, NOWHERE, 0], np.int32),
     )
 
