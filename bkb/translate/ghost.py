@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from bkb.text.sentences import split_sentences
 from bkb.text.tokens import tokenize
+from bkb.translate.decoding.confidence import confidence
 from bkb.translate.evidence import Evidence
 from bkb.translate.predicting.continuation import Continuation, continuations, likeliest
 from bkb.translate.suggestion import Piece, Suggestion
 
 WORTH_READING = 0.85  # the confidence at which an empty target gets the whole draft
+_NEARLY = 0.05
 _MOST_ALTERNATIVES = 4
 _LEAST_CHANCE_BETWEEN = 0.2
 
@@ -38,7 +40,7 @@ def ghost_text(evidence: Evidence, before: str, after: str = "") -> Suggestion |
         between = _between(best, after, _LEAST_CHANCE_BETWEEN) if best else None
         return _placed(evidence, cursor, between)
     likely = likeliest(predictor, cursor.typed)
-    if likely and not before and len(evidence.parts) == 1:
+    if likely and not before and len(evidence.parts) == 1 and _may_be_worth_reading(evidence):
         whole = evidence.draft
         if whole.confidence >= WORTH_READING and whole.text.lstrip().startswith(likely.text):
             return whole
@@ -61,6 +63,11 @@ def alternatives(evidence: Evidence, before: str, after: str = "") -> list[Sugge
     for suggestion in filter(None, found):
         distinct.setdefault(suggestion.text, suggestion)
     return list(distinct.values())[: _MOST_ALTERNATIVES + 1]
+
+
+def _may_be_worth_reading(evidence: Evidence) -> bool:
+    """The best derivation comes far sooner than the draft, and is nearly as sure."""
+    return confidence(evidence.decoded, evidence.decoded.best()) >= WORTH_READING - _NEARLY
 
 
 def _rests(matches: list[Suggestion], before: str, after: str) -> Iterator[Suggestion]:

@@ -20,14 +20,13 @@ _TOO_ALIKE = 92  # percent of characters in common
 def drafts(decoded: Decoded) -> Iterator[Suggestion]:
     """The best draft, and then others that differ from all before them by more than a trifle."""
     best = decoded.safest()
-    found = [_written(decoded, best)]
-    yield found[0]
-    others = decoded.sample(_SAMPLES, _TEMPERATURE)
+    yield _written(decoded, best)
+    found, others = [decoded.spelling(best)], decoded.sample(_SAMPLES, _TEMPERATURE)
     for derivation in sorted(others, key=lambda each: -each.values @ decoded.grammar.weights):
-        other = _written(decoded, derivation)
-        if all(ratio(other.text.lower(), each.text.lower()) < _TOO_ALIKE for each in found):
-            found.append(other)
-            yield other
+        spelling = decoded.spelling(derivation)
+        if all(ratio(spelling, each) < _TOO_ALIKE for each in found):
+            found.append(spelling)
+            yield _written(decoded, derivation)
 
 
 def _written(decoded: Decoded, derivation: Derivation) -> Suggestion:
