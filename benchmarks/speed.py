@@ -12,11 +12,17 @@ import argparse
 import sys
 from pathlib import Path
 
-from speed_builds import first_use, time_builds, time_first_run, time_tenfold
+from speed_builds import time_builds, time_first_run, time_tenfold
 from speed_commands import time_commands
 from speed_python import time_python
 from speed_report import Report
-from speed_server import time_creep, time_editor_builds, time_large_files, time_server
+from speed_server import (
+    first_sitting,
+    time_creep,
+    time_editor_builds,
+    time_large_files,
+    time_server,
+)
 from speed_sets import LARGE, MEDIUM, NAMES, load_set
 
 PARTS = {
@@ -48,7 +54,7 @@ def main() -> None:
     options = parser.parse_args()
 
     report = Report()
-    first_use(load_set(MEDIUM, options))  # so that nothing else waits for kernels
+    first_sitting(load_set(MEDIUM, options))  # so that nothing else waits for kernels
     for name in options.sets:
         bench = load_set(name, options)
         for part in options.only:

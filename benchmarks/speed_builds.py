@@ -2,14 +2,13 @@
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from unittest.mock import patch
 
 from speed_report import Cost, Report, milliseconds, run
-from speed_server import key_seconds, sitting_seconds
+from speed_server import FIRST_MEMORY, first_sitting, key_seconds
 from speed_sets import LARGE, MEDIUM, Bench, bank_in, recombined, write_memory
-
-from bkb.learn.tuning import SMALLEST_BANK
 
 
 def time_builds(bench: Bench, report: Report) -> None:
@@ -42,20 +41,22 @@ def time_builds(bench: Bench, report: Report) -> None:
 
 
 def time_first_run(bench: Bench, report: Report) -> None:
-    """The first use with no kernel compiled, less the same with all of them."""
-    with bench.scratch() as folder, patch.dict(os.environ, NUMBA_CACHE_DIR=str(folder)):
-        cold, warm = first_use(bench), first_use(bench)
-    extra = [first - later for first, later in zip(cold, warm, strict=True)]
-    report.figure("compiling for a build and drafts", extra[0], "s")
-    report.figure("compiling for those and the editor", sum(extra), "s", most=30)
+    """Each way of starting with no kernel compiled, less the same with all of them."""
+
+    def compiling(start: Callable[[Bench], list[float]]) -> list[float]:
+        with bench.scratch() as folder, patch.dict(os.environ, NUMBA_CACHE_DIR=str(folder)):
+            return [cold - warm for cold, warm in zip(start(bench), start(bench), strict=True)]
+
+    report.figure("compiling for a build and drafts", sum(compiling(_first_drafts)), "s", most=30)
+    until_ghost_text, later = compiling(first_sitting)
+    report.figure("compiling in the editor, until ghost text", until_ghost_text, "s", most=30)
+    report.figure("compiling in the editor, to confirm and look up", later, "s")
 
 
-def first_use(bench: Bench) -> tuple[float, float]:
-    """Seconds to build and draft, and then to translate and look things up in the editor."""
-    # Fewer pairs than these would not be tuned.
-    small = replace(bench, name="first-use", memory=bench.memory[: 2 * SMALLEST_BANK])
+def _first_drafts(bench: Bench) -> list[float]:
+    small = replace(bench, name="first-drafts", memory=bench.memory[:FIRST_MEMORY])
     costs = small.build(), run("bkb", "translate", "--bank", small.bank, lines=small.sources)
-    return sum(cost.seconds for cost in costs), sitting_seconds(small)
+    return [cost.seconds for cost in costs]
 
 
 def time_tenfold(bench: Bench, report: Report) -> None:

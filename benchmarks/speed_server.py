@@ -11,6 +11,10 @@ from speed_editor import Editor
 from speed_report import Report, megabytes, milliseconds
 from speed_sets import PO, XLIFF, Bench, Layout, bank_in, recombined, write_memory
 
+from bkb.learn.tuning import SMALLEST_BANK
+
+FIRST_MEMORY = 2 * SMALLEST_BANK  # pairs; fewer would not be tuned
+
 _KEYS = 20  # typed one by one into each segment; the rest is pasted
 _SITTING = 5  # segments
 _LARGE_FILE = 5_000_000  # bytes
@@ -113,14 +117,21 @@ def key_seconds(bench: Bench) -> list[float]:
         return editor.seconds["key"]
 
 
-def sitting_seconds(bench: Bench) -> float:
-    """From starting the server until a few segments are translated and looked at."""
-    with _editing(bench, PO, bench.segments) as editor:
-        _translate(editor, bench.segments, range(_SITTING))
-        for feature in "hover", "completion":
-            editor.ask(feature)
-        editor.command("describe")
-        return editor.now() - editor.started
+def first_sitting(bench: Bench) -> list[float]:
+    """Seconds until ghost text in a folder with no bank; then to confirm and look at a few."""
+    with bench.scratch() as folder:
+        write_memory(folder / "memory.tmx", bench.memory[:FIRST_MEMORY])
+        with Editor(bench, folder, None) as editor:
+            editor.open(PO, _open(bench.segments))
+            editor.go_to(0)
+            editor.command("prepare")
+            editor.type("")
+            ready = editor.now()
+            _translate(editor, bench.segments, range(_SITTING))
+            for feature in "hover", "completion":
+                editor.ask(feature)
+            editor.command("describe")
+            return [ready - editor.started, editor.now() - ready]
 
 
 @contextmanager

@@ -119,6 +119,12 @@ class Reader:
         with self._reading() as direction:
             direction.prepare(within_limit(source), without, context)
 
+    def warm_up(self) -> None:
+        """Compile or load the engine now, as while a first build runs. It needs no examples."""
+        from bkb.translate.rehearsal import rehearse
+
+        rehearse(self.languages)
+
     def ask_machine(self, source: str) -> None:
         """Have the local model, if there is one, translate a segment when it has time."""
         self._session.machines.ask_ahead(self.languages, within_limit(source))

@@ -151,6 +151,8 @@ class Banks:
             await self._look_again(bank)
             is_new = not is_ready.is_set()
             if self.builds_by_itself:
+                if is_new:  # on a first run, this and the build compile side by side
+                    self._editor.spawn("warm up", self._engine.in_a_pause(bank.warm_up))
                 report = await self.build(bank)
                 await self.announce(bank, report if is_new else None)
         finally:
