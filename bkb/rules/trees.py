@@ -17,7 +17,7 @@ from bkb.structure.sstc import ROOT
 from bkb.structure.synchronous import SpanPair
 from bkb.text.tokens import Token
 
-_MOST_KEPT = 4096
+_MOST_KEPT = 1024
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,10 +35,10 @@ class Table:
         return cls(np.zeros((2, width), np.int32))
 
     def reserve(self, more: int) -> None:
-        """Make room for `more` new keys, growing by half at least."""
+        """Make room for `more` new keys. A table that must grow takes a quarter more than that."""
         needed = int(self.rows[0, FINGERPRINT]) + more + 2
         if needed > _FULLEST * len(self.rows):
-            self._resize(max(needed, len(self.rows) * 3 // 2))
+            self._resize(needed * 5 // 4)
 
     def compact(self) -> None:
         self._resize(int(self.rows[0, FINGERPRINT]) + 2)
