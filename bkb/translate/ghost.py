@@ -12,7 +12,7 @@ from bkb.translate.predicting.continuation import Continuation, continuations, l
 from bkb.translate.suggestion import Piece, Suggestion
 
 WORTH_READING = 0.85  # the confidence at which an empty target gets the whole draft
-_NEARLY = 0.05
+_NEARLY = 0.05  # how much less sure than the draft the best derivation may be
 _MOST_ALTERNATIVES = 4
 _LEAST_CHANCE_BETWEEN = 0.2
 
