@@ -1,13 +1,23 @@
-"""The wait for numba on a first run: announced, and no longer than it must be."""
+"""The wait for numba: announced on a first run, and never longer than it must be."""
 
 import gc
 import logging
 from typing import Any
 
-from numba.core import codegen, compiler, event
+from numba.core import caching, codegen, compiler, event
+from numba.core.runtime import rtsys
 
 # Says once that kernels are being compiled. Unless a program listens, that goes to standard error.
 compiler_log = logging.getLogger(__package__)
+
+
+class QuickCache(caching.FunctionCache):  # type: ignore[misc]
+    """numba's own would first import all that it can compile, and SciPy if that is installed."""
+
+    def load_overload(self, signature: Any, target: Any) -> Any:
+        rtsys.initialize(target)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, target)
 
 
 class CompilerForLinking(compiler.Compiler):  # type: ignore[misc]

@@ -7,12 +7,12 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import types
 
-from bkb.kernels.compiling import CompilerForLinking
+from bkb.kernels.compiling import CompilerForLinking, QuickCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"no_cfunc_wrapper": True, "error_model": "numpy"}
-_FOR_PYTHON: dict[str, Any] = {**_OPTIONS, "cache": True, "nogil": True}
+_FOR_PYTHON: dict[str, Any] = {**_OPTIONS, "nogil": True}
 _FOR_KERNELS = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": CompilerForLinking}
 
 
@@ -42,7 +42,9 @@ class _Compiled:
 
     @cached_property
     def _entry(self) -> Any:
-        return numba.njit(**_FOR_PYTHON, **self._options)(self._function)
+        entry: Any = numba.njit(**_FOR_PYTHON, **self._options)(self._function)
+        entry._cache = QuickCache(self._function)
+        return entry
 
     @cached_property
     def _numba_type_(self) -> Any:
