@@ -14,6 +14,7 @@ from numba.core.typing.templates import AttributeTemplate
 Fields = TypeVar("Fields", bound=tuple[Any, ...])
 
 _READ_ARRAY = ir.FunctionType(cgutils.int32_t, [cgutils.voidptr_t] * 2), "numba_adapt_ndarray"
+_OWNER = 0  # the position of `meminfo` among an array's parts
 
 
 def bundle(cls: type[Fields]) -> type[Fields]:
@@ -48,7 +49,17 @@ def _field(context: Any, builder: Any, kind: _Bundle, address: Any, name: str) -
     fields = builder.bitcast(address, context.get_value_type(kind.fields).as_pointer())
     field = builder.load(cgutils.gep_inbounds(builder, fields, 0, kind.names.index(name)))
     field.set_metadata("invariant.load", builder.module.add_metadata([]))  # loops read it once
-    return field
+    return _uncounted(field, kind.fields[kind.names.index(name)], builder)
+
+
+def _uncounted(value: Any, kind: Any, builder: Any) -> Any:
+    """A borrowed array has no owner. Saying so spares loops a call to count each reference."""
+    if isinstance(kind, types.Array):
+        return builder.insert_value(value, value.type.elements[_OWNER](None), _OWNER)
+    for index, field in enumerate(kind if isinstance(kind, types.BaseTuple) else ()):
+        part = _uncounted(builder.extract_value(value, index), field, builder)
+        value = builder.insert_value(value, part, index)
+    return value
 
 
 @extending.unbox(_Bundle)  # type: ignore[untyped-decorator]

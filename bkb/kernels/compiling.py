@@ -12,7 +12,7 @@ compiler_log = logging.getLogger(__package__)
 
 
 class QuickCache(caching.FunctionCache):  # type: ignore[misc]
-    """numba's own would first import all that it can compile, and SciPy if that is installed."""
+    """numba's own would first import its whole compiler, which a cached kernel does without."""
 
     def load_overload(self, signature: Any, target: Any) -> Any:
         rtsys.initialize(target)
