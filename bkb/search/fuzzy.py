@@ -26,6 +26,9 @@ _ROUNDING = 1e-6
 _READ = 2**62  # in place of a word's number of occurrences
 _MOST_TIES = 50  # how many examples with the very same source are compared by context
 
+# The bits that some words set, those that they set twice, and how many more they set.
+_Sketch = tuple[int, int, int]
+
 
 class Scored(NamedTuple):
     example: int
@@ -91,17 +94,15 @@ def _search(corpus: View, wanted: _Wanted, examples: Array, scores: Array) -> No
     row = np.empty(length + 1, np.int32)
     unread = length
     while unread and 100 * unread >= scores[-1] * length:
-        rarest = sizes.argmin()
+        rarest = _least(sizes)
         # An example that is first met now has none of the words read so far.
-        once, twice, more = _sketch_of_unread(wanted.counted, sizes)
-        for place in side.suffixes[lows[rarest] : lows[rarest] + sizes[rarest]]:
-            example = side.owners[place]
-            sketch = side.sketches[example]
-            shared = _bits_set(once & sketch) + _bits_set(twice & sketch) + more
-            if 100 * shared < scores[-1] * length:  # most end here, with one array less to fetch
-                continue
+        sketch = _sketch_of_unread(wanted.counted, sizes)
+        places = side.suffixes[lows[rarest] : lows[rarest] + sizes[rarest]]
+        found = np.empty(len(places), np.int32)
+        for example in found[: _sift(side, places, sketch, scores[-1] * length, found)]:
             own = side.lengths[example]
-            if 100 * min(shared, own) < scores[-1] * max(length, own):
+            shared = min(_most_shared(sketch, side.sketches[example]), own)
+            if 100 * shared < scores[-1] * max(length, own):
                 continue
             if not seen[example // 8] & (1 << example % 8):
                 seen[example // 8] |= 1 << example % 8
@@ -113,8 +114,16 @@ def _search(corpus: View, wanted: _Wanted, examples: Array, scores: Array) -> No
 
 
 @inner
-def _sketch_of_unread(words: Ints, sizes: Array) -> tuple[int, int, int]:
-    """The bits that the words set, those that they set twice, and how many more they set."""
+def _least(sizes: Array) -> int:
+    """Loading numba's `argmin` would take as long as 300 searches."""
+    least = 0
+    for index in range(len(sizes)):
+        least = index if sizes[index] < sizes[least] else least
+    return least
+
+
+@inner
+def _sketch_of_unread(words: Ints, sizes: Array) -> _Sketch:
     once = twice = more = 0
     for index in range(len(words)):
         if sizes[index] != _READ:
@@ -123,6 +132,27 @@ def _sketch_of_unread(words: Ints, sizes: Array) -> tuple[int, int, int]:
             twice |= once & bit
             once |= bit
     return once, twice, more
+
+
+@inner
+def _sift(side: SideView, places: Ints, sketch: _Sketch, least: float, found: Ints) -> int:
+    """List and count the examples at some places that may share `least` / 100 words.
+
+    These loops have no branches, so the processor waits for many parts of memory at once.
+    """
+    for index in range(len(found)):
+        found[index] = side.owners[places[index]]
+    kept = 0
+    for example in found:
+        found[kept] = example
+        kept += 100 * _most_shared(sketch, side.sketches[example]) >= least
+    return kept
+
+
+@inner
+def _most_shared(sketch: _Sketch, bits: int) -> int:
+    once, twice, more = sketch
+    return _bits_set(once & bits) + _bits_set(twice & bits) + more
 
 
 @inner
