@@ -14,7 +14,7 @@ from bkb.formats import Kind, Side
 from bkb.search.concordance import DOUBTFUL
 from bkb.text.stems import stem
 from bkb.text.tokens import Token, tokenize
-from bkb.translate.suggestion import Span
+from bkb.translate.suggestion import Span, Suggestion
 
 _MOST_TRANSLATIONS = 5
 _MOST_PATTERNS = 2
@@ -22,7 +22,7 @@ _MOST_EXAMPLES = 2
 _MOST_REFERENCES = 50  # for each translation
 _NEIGHBOURS = 5
 _LEAST_NEIGHBOUR = 30  # percent
-_LONGEST_DRAFTED = 300  # characters; a hover does not wait for the draft of a longer segment
+_LONGEST_DRAFTED = 60  # characters; a longer segment's draft is read only if it is at hand
 _NAMED_KINDS = RuleKind.TEMPLATE, RuleKind.PATTERN, RuleKind.MACHINE
 
 
@@ -163,11 +163,9 @@ def _hit_in(bank: Bank, spot: Spot, word: Token, example: Example) -> Hit | None
 
 
 def _usages(bank: Bank, spot: Spot, spans: Sequence[Span]) -> list[Usage]:
-    source = spot.segment.source.text
-    if len(source) > _LONGEST_DRAFTED:
+    if (draft := _draft(bank, spot)) is None:
         return []
-    draft = bank.translate(source, without=spot.job.without, context=spot.context)[0]
-    usages = []
+    source, usages = spot.segment.source.text, []
     for piece in draft.pieces:
         if piece.kind in _NAMED_KINDS and _meets(piece.source, spans):
             words = wording(source, piece.source), wording(draft.text, piece.target)
@@ -176,6 +174,14 @@ def _usages(bank: Bank, spot: Spot, spans: Sequence[Span]) -> list[Usage]:
                 behind = bank.templates_behind(source, draft.text, piece)[:1]
                 usages += (Usage(piece.kind, each.source, each.target) for each in behind)
     return usages
+
+
+def _draft(bank: Bank, spot: Spot) -> Suggestion | None:
+    source, without, context = spot.segment.source.text, spot.job.without, spot.context
+    draft = bank.prepared_draft(source, without=without, context=context)
+    if draft is None and len(source) <= _LONGEST_DRAFTED:
+        return bank.translate(source, without=without, context=context)[0]
+    return draft
 
 
 def _linked(bank: Bank, spot: Spot, side: Side, spans: Sequence[Span]) -> list[Span]:

@@ -12,7 +12,7 @@ from bkb.align.links import Link
 from bkb.bank import lookups
 from bkb.bank.lookups import Match, TermMatch, Translation, WordLink
 from bkb.bank.patterns import VerbPattern, patterns_of_verb, patterns_of_word, verb_pattern
-from bkb.bank.session import Direction, Session
+from bkb.bank.session import Direction, Session, Task
 from bkb.bank.templates import LearnedTemplate, learned_templates, piece_templates
 from bkb.errors import BkbError
 from bkb.formats.limits import MAX_SEGMENT_CHARACTERS, TOO_LONG
@@ -117,7 +117,15 @@ class Reader:
     def prepare(self, source: str, *, without: Kinds = _NONE, context: Context = _ANYWHERE) -> None:
         """Do a segment's slow work now, so that its ghost text comes at once."""
         with self._reading() as direction:
-            direction.prepare(within_limit(source), without, context)
+            direction.prepare(Task(within_limit(source), without, context))
+
+    def prepared_draft(
+        self, source: str, *, without: Kinds = _NONE, context: Context = _ANYWHERE
+    ) -> Suggestion | None:
+        """The draft behind a segment's ghost text, if its slow work is all done."""
+        with self._reading() as direction:
+            evidence = direction.prepared.get(Task(source, without, context))
+            return evidence.draft if evidence and len(evidence.parts) == 1 else None
 
     def warm_up(self) -> None:
         """Compile or load the engine now, as while a first build runs. It needs no examples."""
@@ -149,7 +157,7 @@ class Reader:
         from bkb.translate import ghost
 
         with self._reading() as direction:
-            evidence = direction.evidence(within_limit(source), without, context)
+            evidence = direction.evidence(Task(within_limit(source), without, context))
             return ghost.ghost_text(evidence, before, after)
 
     def alternatives(
@@ -165,7 +173,7 @@ class Reader:
         from bkb.translate import ghost
 
         with self._reading() as direction:
-            evidence = direction.evidence(within_limit(source), without, context)
+            evidence = direction.evidence(Task(within_limit(source), without, context))
             return ghost.alternatives(evidence, before, after)
 
     def match(

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from pathlib import Path
 from threading import RLock
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from bkb.bank.machines import Machines
 from bkb.learn.index import Index
@@ -24,6 +24,14 @@ if TYPE_CHECKING:
 _PREPARED_SEGMENTS = 4  # each holds a few megabytes
 
 
+class Task(NamedTuple):
+    """A segment, and how it is to be translated."""
+
+    source: str
+    without: frozenset[RuleKind]
+    context: Context
+
+
 class Direction:
     """What serves one direction of one generation."""
 
@@ -33,7 +41,7 @@ class Direction:
         self.knowledge = knowledge
         self._consult = partial(machines.consult, knowledge.corpus.languages)
         self._weights = weights
-        self.evidence = lru_cache(_PREPARED_SEGMENTS)(self._evidence)
+        self.prepared: dict[Task, Evidence] = {}  # the least lately used first
 
     @cached_property
     def translator(self) -> "Translator":
@@ -41,14 +49,20 @@ class Direction:
 
         return Translator(self.knowledge, self._weights, self._consult)
 
-    def prepare(self, source: str, without: frozenset[RuleKind], context: Context) -> None:
-        """Only this takes in a model's late answer, so that no keystroke has to."""
-        if self.evidence(source, without, context).has_missed_the_model:
-            self.evidence.cache_clear()
-            self.evidence(source, without, context)
+    def evidence(self, task: Task) -> "Evidence":
+        source, without, context = task
+        found = self.prepared.pop(task, None)
+        found = found or self.translator.evidence(source, without=without, context=context)
+        self.prepared[task] = found
+        if len(self.prepared) > _PREPARED_SEGMENTS:
+            del self.prepared[next(iter(self.prepared))]
+        return found
 
-    def _evidence(self, source: str, without: frozenset[RuleKind], context: Context) -> "Evidence":
-        return self.translator.evidence(source, without=without, context=context)
+    def prepare(self, task: Task) -> None:
+        """Only this takes in a model's late answer, so that no keystroke has to."""
+        if self.evidence(task).has_missed_the_model:
+            self.prepared.clear()
+            self.evidence(task)
 
 
 class Session:
@@ -115,7 +129,7 @@ class Session:
     def _forget_evidence(self) -> None:
         self.version += 1
         for direction in self._directions:
-            direction.evidence.cache_clear()
+            direction.prepared.clear()
 
     def _load(self) -> None:
         self.index = self._sound_index()

@@ -62,7 +62,7 @@ def concordance(corpus: Corpus, phrase: str) -> list[Rendering]:
 
 def _read(corpus: Corpus, query: Query, places: Ints, groups: dict[str, list[_Reading]]) -> None:
     newest = np.partition(places, -MOST_READ)[-MOST_READ:] if len(places) > MOST_READ else places
-    found = [_occurrence(corpus, at, len(query.tokens)) for at in np.sort(newest)[::-1].tolist()]
+    found = _occurrences(corpus, np.sort(newest)[::-1], len(query.tokens))
     if corpus.target.language.is_composed:
         found = _widened(corpus, _widened(corpus, found, -1), 1)
     for occurrence in found:
@@ -127,11 +127,14 @@ def _is_meant_literally(token: Token) -> bool:
     return token.kind in (Kind.NUMBER, Kind.URL)
 
 
-def _occurrence(corpus: Corpus, place: int, length: int) -> Occurrence:
-    example = int(corpus.source.view.owners[place])
-    start = place - corpus.source.places(example).start
-    source = range(start, start + length)
-    return Occurrence(example, source, corpus.counterparts(example, source, DOUBTFUL))
+def _occurrences(corpus: Corpus, places: Ints, length: int) -> list[Occurrence]:
+    examples = corpus.source.view.owners[places]
+    starts = places - corpus.source.view.starts[examples]
+    columns = examples.tolist(), starts.tolist(), corpus.counterparts(places, length, DOUBTFUL)
+    return [
+        Occurrence(example, range(start, start + length), tuple(sorted(linked)))
+        for example, start, linked in zip(*columns, strict=True)
+    ]
 
 
 def _wording(corpus: Corpus, occurrence: Occurrence) -> str:

@@ -122,15 +122,22 @@ class Corpus:
             return sorted(Link(link.target, link.source, link.confidence) for link in links)
         return links
 
-    def counterparts(self, example: int, tokens: range, least: float) -> tuple[int, ...]:
-        """The target tokens that some source tokens are linked to, with at least a confidence."""
-        start, stop = self._links["starts"][example : example + 2].tolist()
-        sides = ("target", "source") if self._is_reversed else ("source", "target")
-        columns = [self._links[name][start:stop].tolist() for name in (*sides, "confidence")]
-        links, lowest = zip(*columns, strict=True), least * FULL_CONFIDENCE
-        return tuple(
-            sorted({far for near, far, sure in links if near in tokens and sure >= lowest})
-        )
+    def counterparts(self, places: Ints, length: int, least: float) -> list[set[int]]:
+        """For the phrase at each source place, the target tokens linked to it surely enough."""
+        view, links = self.source.view, self._all_links()
+        near, far = (links.target, links.source) if self._is_reversed else links[1:3]
+        examples = view.owners[places]
+        ends = links.starts[examples + 1]
+        sizes = ends - links.starts[examples]
+        phrases = np.repeat(np.arange(len(places)), sizes)
+        rows = np.arange(len(phrases)) + (ends - sizes.cumsum())[phrases]
+        offsets = near[rows] - (places - view.starts[examples])[phrases]
+        is_sure = links.confidence[rows] >= least * FULL_CONFIDENCE
+        kept = is_sure & (offsets >= 0) & (offsets < length)
+        found: list[set[int]] = [set() for _ in range(len(places))]
+        for phrase, token in zip(phrases[kept].tolist(), far[rows[kept]].tolist(), strict=True):
+            found[phrase].add(token)
+        return found
 
     def extend(self, entries: Sequence[Entry]) -> None:
         """Add examples, oldest first and as yet unlinked. They can be searched at once."""
