@@ -81,7 +81,7 @@ class Job:
 
     def context(self, segment: Segment) -> Context:
         previous = self.document[segment.number - 1].source.text if segment.number else ""
-        return Context(segment.context, previous)
+        return Context(segment.context, previous, segment.protected)
 
     def place(self, segment: Segment) -> Place:
         # Only in a catalog is each source unique within its context, so that it is free to move.

@@ -63,7 +63,8 @@ def draft_document(
                 passed_over.append(Skipped(segment.line, fault))
             else:
                 progress(Progress(Stage.DRAFTING, segment.number / len(document)))
-                found = translate(source, context=Context(segment.context, previous))
+                context = Context(segment.context, previous, segment.protected)
+                found = translate(source, context=context)
                 if is_table(loaded.path) and is_formula(found[0].text) and not is_formula(source):
                     passed_over.append(Skipped(segment.line, _FORMULA))
                 else:

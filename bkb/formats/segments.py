@@ -101,7 +101,7 @@ class Segment(NamedTuple):
     date: int | None = None
     number: int = 0  # its index in the document, from 0
     line: int = 1  # where the source starts, from 1
-    protected: tuple[str, ...] = ()  # phrases of the source that are not to be translated
+    protected: tuple[tuple[int, int], ...] = ()  # spans of the source's text, not to be translated
     has_placeholders: bool = True  # False where the file says that they only look like it
     is_equivalent: bool = True  # False where the file says that its target says something else
 

@@ -1,7 +1,7 @@
 """Which text of an XLIFF unit is not to be translated. Annotations overrule the unit itself."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from bkb.formats import markup
@@ -17,7 +17,16 @@ _Verdicts = dict[Hashable, bool]
 
 class Protection(NamedTuple):
     is_locked: bool
-    phrases: tuple[str, ...] = ()  # that a translation has to keep
+    runs: Sequence[tuple[str, bool]] = ()  # of the source's text, and whether each has to stay
+
+    def spans_in(self, source: str) -> tuple[tuple[int, int], ...]:
+        """Where the runs that have to stay stand in the text that was read from the source."""
+        spans, end = [], 0
+        for words, is_kept in self.runs:
+            if (start := source.find(words, end)) >= 0:
+                end = start + len(words)
+                spans += [(start, end)] * is_kept
+        return tuple(spans)
 
 
 def is_locked(attributes: dict[str, str], is_inherited: bool) -> bool:
@@ -36,8 +45,7 @@ def protections(
     found = {}
     for source in sorted(sources, key=lambda source: source.start):
         runs = [(words, is_kept) for words, is_kept in _runs(text, source, verdicts) if words]
-        kept = tuple(words for words, is_kept in runs if is_kept)
-        found[source.start] = Protection(is_unit_locked and len(kept) == len(runs), kept)
+        found[source.start] = Protection(is_unit_locked and all(kept for _, kept in runs), runs)
     return [found[slot.source.start] for slot in slots]
 
 

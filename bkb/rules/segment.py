@@ -1,7 +1,8 @@
 """The sentence being translated, as the sources of rules see it."""
 
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from bkb.rules.rule import NOWHERE, Word
 from bkb.rules.temporary import TemporaryExample, temporary_examples
 from bkb.search.neighbours import Neighbours, find_neighbours
 from bkb.search.query import Query
+from bkb.store.corpus import linked_count
+from bkb.store.counts import ANY
 from bkb.store.side import UNLINKED
 from bkb.store.vocabulary import UNKNOWN, is_mask
 from bkb.text.tokens import SPACES, Kind, Token, identify
@@ -25,12 +28,19 @@ _STAND_INS = 16
 
 
 class Segment:
-    def __init__(self, knowledge: Knowledge, text: str, consult: Consult = no_model) -> None:
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        text: str,
+        consult: Consult = no_model,
+        protected: Sequence[tuple[int, int]] = (),
+    ) -> None:
         self.knowledge = knowledge
         self.consult = consult
         self.hypotheses = consult(Request(text.strip(SPACES)))
         self.corpus = knowledge.corpus
         self.query = Query(self.corpus.source, text)
+        self.protected = _phrases_over(self.tokens, protected)
         self.literals: dict[int, str] = {}
         self._literal_numbers: dict[str, int] = {}
 
@@ -41,9 +51,18 @@ class Segment:
     def tokens(self) -> list[Token]:
         return self.query.tokens
 
+    def is_protected(self, token: int) -> bool:
+        return any(token in phrase for phrase in self.protected)
+
     @cached_property
     def neighbours(self) -> Neighbours:
         return find_neighbours(self.corpus, self.query)
+
+    @cached_property
+    def link_counts(self) -> list[int]:
+        """How often each token's word is linked in the bank."""
+        view = self.corpus.view
+        return [linked_count(view, word, ANY) for word in self.query.words.tolist()]
 
     @cached_property
     def choices(self) -> Choices:
@@ -54,7 +73,7 @@ class Segment:
         """Each of the segment's tokens as a target word."""
         texts = (
             localised(self.knowledge, self.query, index)
-            if token.kind is Kind.NUMBER
+            if token.kind is Kind.NUMBER and not self.is_protected(index)
             else token.text
             for index, token in enumerate(self.tokens)
         )
@@ -113,6 +132,17 @@ class Segment:
             carried = source != NOWHERE and is_mask(word) and self.query.words[source] == word
             words.append(Word(int(self.copies[source]) if carried else word, source, place))
         return words
+
+
+def _phrases_over(tokens: list[Token], spans: Sequence[tuple[int, int]]) -> list[range]:
+    """Each run of tokens that some spans of characters reach into."""
+
+    def is_reached(index: int) -> bool:
+        return any(start < tokens[index].end and tokens[index].start < end for start, end in spans)
+
+    groups = groupby(range(len(tokens)), is_reached) if spans else ()
+    runs = (list(run) for is_inside, run in groups if is_inside)
+    return [range(run[0], run[-1] + 1) for run in runs]
 
 
 @inner

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from bkb.rules.fragments import fragment_rules
 from bkb.rules.machine import machine_rules
 from bkb.rules.patterns import pattern_rules
+from bkb.rules.protection import enforce_protection
 from bkb.rules.repair import repair_rules
 from bkb.rules.rule import Rule, RuleKind
 from bkb.rules.segment import Segment
@@ -35,4 +36,4 @@ def rules_for(segment: Segment, without: frozenset[RuleKind]) -> RuleTable:
     table = concatenate(tables)
     if RuleKind.TEMPLATE not in without:
         table = with_word_forms(segment, table)
-    return enforce_terms(segment, table)
+    return enforce_protection(segment, enforce_terms(segment, table))

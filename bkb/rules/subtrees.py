@@ -13,8 +13,7 @@ from bkb.rules.rule import NOWHERE, Feature, Rule, RuleKind, Slot, Word
 from bkb.rules.segment import Segment
 from bkb.rules.trees import subtrees_of
 from bkb.search.neighbours import recency
-from bkb.store.corpus import Standing, linked_count
-from bkb.store.counts import ANY
+from bkb.store.corpus import Standing
 from bkb.store.side import UNLINKED
 from bkb.text.tokens import Kind
 
@@ -77,11 +76,10 @@ def _closest(segment: Segment) -> dict[int, float]:
 def _rare_words(segment: Segment) -> dict[int, int]:
     """The segment's words that are rare in the bank and beside its others, with their links."""
     columns = segment.tokens, segment.query.words.tolist(), segment.neighbours.weights.tolist()
-    view = segment.corpus.view
     known = {
         word: (weight, links)
-        for token, word, weight in zip(*columns, strict=True)
-        if token.kind is Kind.WORD and (links := linked_count(view, word, ANY))
+        for token, word, weight, links in zip(*columns, segment.link_counts, strict=True)
+        if token.kind is Kind.WORD and links
     }
     least = _TELLING * sum(weight for weight, _ in known.values()) / max(len(known), 1)
     return {

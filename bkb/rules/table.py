@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bkb.kernels import Array, Ints
-from bkb.rules.rule import MAX_EXAMPLES, MAX_SLOTS, NOWHERE, Feature, Rule, RuleKind, Slot
+from bkb.rules.rule import MAX_EXAMPLES, MAX_SLOTS, NOWHERE, OPEN, Feature, Rule, RuleKind, Slot
 from bkb.store.vocabulary import FIRST_WORD
 
 KINDS = tuple(RuleKind)
@@ -48,6 +48,15 @@ class RuleTable(NamedTuple):
     def of_kind(self, *kinds: RuleKind) -> Array:
         """For each rule, whether it is of one of them."""
         return np.array([kind in kinds for kind in KINDS]).take(self.rules["kind"])
+
+    def touching(self, span: tuple[int, int]) -> Array:
+        """For each rule, whether it has a token of the span among its own, outside its slots."""
+        rules, last = self.rules, np.iinfo(np.int32).max
+        slot_starts, slot_ends = rules["slots"][:, :, 0], rules["slots"][:, :, 1]
+        ends = np.where(rules["end"] == OPEN, last, rules["end"])
+        slot_ends = np.where(slot_ends == OPEN, last, slot_ends)
+        in_a_slot = ((slot_starts <= span[0]) & (span[1] <= slot_ends)).any(axis=1)
+        return (rules["start"] < span[1]) & (span[0] < ends) & ~in_a_slot
 
     def totals(self, by_symbol: Array) -> Array:
         """For each rule, the sum over its target."""

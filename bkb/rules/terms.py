@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bkb.rules.knowledge import Knowledge
-from bkb.rules.rule import NOWHERE, OPEN, Rule, RuleKind, Word
+from bkb.rules.rule import NOWHERE, Rule, RuleKind, Word
 from bkb.rules.segment import FIRST_LITERAL, Segment
 from bkb.rules.table import RuleTable, as_in_examples
 from bkb.search.query import Query
@@ -46,7 +46,7 @@ def enforce_terms(segment: Segment, table: RuleTable) -> RuleTable:
             wanted[span].append(words.tolist())
     kept = np.ones(len(table.rules), bool)
     for span, translations in wanted.items():
-        kept &= ~_touches(table, span) | _uses(segment, table, translations)
+        kept &= ~table.touching(span) | _uses(segment, table, translations)
     return RuleTable(table.rules[kept], table.symbols)
 
 
@@ -58,17 +58,6 @@ def _can_be_used(segment: Segment, span: tuple[int, int], words: list[int]) -> b
     """A term with placeables may not fit the segment's, so it is offered but not enforced."""
     source = segment.query.words[span[0] : span[1]].tolist()
     return not any(word >= FIRST_LITERAL or is_mask(word) for word in source + words)
-
-
-def _touches(table: RuleTable, span: tuple[int, int]) -> np.ndarray:
-    """Which rules have a token of the span among their own, outside their slots."""
-    rules = table.rules
-    slot_starts, slot_ends = rules["slots"][:, :, 0], rules["slots"][:, :, 1]
-    last = np.iinfo(np.int32).max
-    ends = np.where(rules["end"] == OPEN, last, rules["end"])
-    slot_ends = np.where(slot_ends == OPEN, last, slot_ends)
-    in_a_slot = ((slot_starts <= span[0]) & (span[1] <= slot_ends)).any(axis=1)
-    return (rules["start"] < span[1]) & (span[0] < ends) & ~in_a_slot
 
 
 def _uses(segment: Segment, table: RuleTable, translations: list[list[int]]) -> np.ndarray:

@@ -9,7 +9,6 @@ from bkb.rules.rule import Feature, Rule, RuleKind, Word
 from bkb.rules.segment import Segment
 from bkb.search.lexicon import backward, forward, partners
 from bkb.store.corpus import linked_count
-from bkb.store.counts import ANY
 from bkb.store.vocabulary import ABSENT, BOUNDARY
 from bkb.text.tokens import Kind
 
@@ -28,7 +27,7 @@ def copy_rules(segment: Segment) -> Iterator[Rule]:
     ):
         chance = 1.0
         if not token.kind.is_placeable:
-            copied, seen = (linked_count(view, words[index], each) for each in (copy, ANY))
+            copied, seen = linked_count(view, words[index], copy), segment.link_counts[index]
             chance = (copied + _copy_prior(token.text, index)) / (seen + 1)
         features = {Feature.FORWARD: log(chance)}
         yield Rule(RuleKind.COPY, index, index + 1, (Word(copy, index),), (), features)
@@ -40,7 +39,7 @@ def word_rules(segment: Segment) -> Iterator[Rule]:
     for index, word in enumerate(segment.query.words.tolist()):
         if segment.tokens[index].kind.is_placeable:
             continue
-        if linked_count(view, word, ANY) < _RARE:
+        if segment.link_counts[index] < _RARE:
             yield from _through_stem(segment, index)
         elif (unlinked := forward(view, word, BOUNDARY)) > _OFTEN_UNLINKED:
             features = {Feature.FORWARD: log(unlinked), Feature.UNLINKED: 1.0}

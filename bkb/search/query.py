@@ -40,3 +40,4 @@ class Context:
 
     label: str = ""  # such as a msgctxt
     previous: str = ""  # the source of the segment before
+    protected: tuple[tuple[int, int], ...] = ()  # spans of the source that are not to be translated

@@ -1,6 +1,7 @@
 """A segment, with all that was worked out for it. It is valid until the corpus changes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -53,6 +54,8 @@ class Evidence:
             text = corpus.target.text(example)
             if corpus.source.text(example) != source:
                 text = self.before + text.strip(SPACES) + self.after
+            if not all(source[slice(*span)] in text for span in self._setting.context.protected):
+                continue
             ids = (int(corpus.ids[example]),)
             piece = Piece(RuleKind.MATCH, ((0, len(source)),), ((0, len(text)),), ids)
             found.setdefault(text, Suggestion(text, 1.0, (piece,)))
@@ -70,9 +73,10 @@ class Evidence:
     @cached_property
     def decoded(self) -> Decoded:
         """Only for a segment of one part."""
-        segment = Segment(self.knowledge, self.query.text, self._setting.consult)
-        weights = weights_for(segment, self._setting.weights)
-        return Decoded(segment, rules_for(segment, self._setting.without), weights)
+        weights, without, context, consult = self._setting
+        segment = Segment(self.knowledge, self.query.text, consult, context.protected)
+        weights = weights_for(segment, weights)
+        return Decoded(segment, rules_for(segment, without), weights)
 
     @cached_property
     def predictor(self) -> Predictor:
@@ -110,8 +114,12 @@ class Evidence:
             yield self._part_by_part()
 
     def _new_part(self, index: int) -> "Evidence":
-        source = self.query.text[self.parts[index].start : self.parts[index].end]
-        part = Evidence(self.knowledge, source, self._setting)
+        (start, end, _), context = self.parts[index], self._setting.context
+        own = ((low, high) for low, high in context.protected if low < end and start < high)
+        protected = tuple((max(low - start, 0), high - start) for low, high in own)
+        setting = self._setting._replace(context=replace(context, protected=protected))
+        source = self.query.text[start:end]
+        part = Evidence(self.knowledge, source, setting)
         part.parts = [self.parts[index]._replace(start=0, end=len(source))]
         return part
 

@@ -197,6 +197,6 @@ def test_a_translation_may_ask_for_its_own_digits():
 
 
 def test_a_protected_phrase_has_to_stay():
-    assert check("Press Start", "Start drücken", protected=("Start",)) == []
-    (finding,) = check("Press Start", "Anfang drücken", protected=("Start",))
+    assert check("Press Start", "Start drücken", protected=((6, 11),)) == []
+    (finding,) = check("Press Start", "Anfang drücken", protected=((6, 11),))
     assert (finding.code, finding.start, finding.stop) == ("protected", 6, 11)

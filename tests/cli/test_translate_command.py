@@ -184,3 +184,12 @@ def test_a_read_only_file_is_left_alone(folder, options):
     result = bkb(f"translate job.po {options}")
     assert (result.code, path.read_bytes()) == (1, before)
     assert "job.po is read-only" in result.errors
+
+
+def test_a_draft_keeps_what_the_file_protects(folder):
+    first, rest = NEW.split(" ", 1)
+    path = write(
+        folder / "job.xlf", XLIFF.replace(NEW, f'<mrk mtype="protected">{first}</mrk> {rest}', 1)
+    )
+    assert bkb("translate job.xlf --in-place").code == 0
+    assert f">{first} {DRAFT.split(' ', 1)[1]}</target>" in path.read_text(encoding="utf-8")

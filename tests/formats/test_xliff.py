@@ -223,7 +223,15 @@ def test_a_target_that_is_not_equivalent_is_done_but_not_learned(tmp_path):
     ],
 )
 def test_annotations_protect_phrases(text, expected):
-    assert [segment.protected for segment in open_document(XLF, xliff(text))] == expected
+    assert [
+        tuple(segment.source.text[slice(*span)] for span in segment.protected)
+        for segment in open_document(XLF, xliff(text))
+    ] == expected
+
+
+def test_only_the_marked_occurrence_of_a_phrase_is_protected():
+    text = unit('<source>Start <x id="1"/> <mrk mtype="protected">Start</mrk> Start</source>')
+    assert open_document(XLF, xliff(text))[0].protected == ((8, 13),)
 
 
 def test_an_annotation_overrules_its_units_lock():

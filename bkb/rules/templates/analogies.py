@@ -17,7 +17,6 @@ from bkb.rules.templates.endings import built_word, built_worth, endings_of, in_
 from bkb.rules.templates.learner import Morphemes, Pattern, Span, Template
 from bkb.rules.templates.library import LONGEST_EXAMPLE, WELL_KNOWN, Confidence, library_of
 from bkb.store.corpus import linked_count
-from bkb.store.counts import ANY
 from bkb.store.vocabulary import UNKNOWN
 from bkb.text.morphology import is_affix, join
 from bkb.text.tokens import MASKS, Kind
@@ -113,8 +112,8 @@ def _teachers(segment: Segment) -> list[int]:
 
 def _needing_a_word(segment: Segment) -> Array:
     """Which tokens are known to be more than grammar, which an affix could translate."""
-    view, roles = segment.corpus.view, agreement_of(segment.knowledge).text(segment).roles[1:-1]
-    seen = np.array([linked_count(view, word, ANY) for word in segment.query.words])
+    roles = agreement_of(segment.knowledge).text(segment).roles[1:-1]
+    seen = np.array(segment.link_counts)
     is_listed = segment.corpus.source.language.code == "en"
     return ((roles == Role.CONTENT) | (roles == Role.SIGN)) & (is_listed | (seen >= WELL_KNOWN))  # type: ignore[no-any-return]
 

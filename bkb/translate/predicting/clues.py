@@ -5,6 +5,7 @@ stands for all other words.
 """
 
 from enum import IntEnum
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -125,6 +126,7 @@ def gather_clues(decoded: Decoded) -> Clues:
     _read_rules(rules, affinities[Affinity.IN_CONTEXT], np.zeros(len(segment), np.float32))
     _share_by_stem(affinities, stems, np.zeros(len(numbers), np.float32))
     _read_choices(segment, clues)
+    _read_protection(segment, clues)
     affinities.sum(axis=0, out=clues.any_affinity)
     return clues
 
@@ -181,6 +183,14 @@ def _read_choices(segment: Segment, clues: Clues) -> None:
         wanted += zip(rules.table.symbols["source"][symbols], rules.words[symbols], strict=True)
     for token, word in wanted:
         clues.affinities[Affinity.CORRECTED, token, clues.stems == clues.stems[word]] = 1
+
+
+def _read_protection(segment: Segment, clues: Clues) -> None:
+    """Whatever its translations, a protected token stands for its copy alone."""
+    for token in chain(*segment.protected):
+        clues.affinities[:, token] = 0
+        clues.affinities[:, token, clues.numbers == segment.copies[token]] = 1
+        clues.need[token] = 1
 
 
 def _order(scores: Floats) -> Floats:

@@ -51,8 +51,9 @@ class Writer:
         shape = Shape.LOWER if word.source == NOWHERE else self._shapes[word.source]
         numbers = stand_in(position.last.number), stand_in(word.number)
         seen = spelling(self._view, *numbers, int(shape), word.place)
-        text = self._spelt(word, shape, seen)
-        is_first_word = position.opens_sentence and self._kind(text) is Kind.WORD
+        is_free = not self._is_protected(word)
+        text = self._spelt(word, shape, seen) if is_free else self._segment.tokens[word.source].text
+        is_first_word = is_free and position.opens_sentence and self._kind(text) is Kind.WORD
         gap = self._gap(position, word, text, seen) if position.last_class else ""
         if is_first_word and (gap or position.last_class not in _SENTENCE_ENDS):
             text = self._opening(text, word, is_first=position.last_class not in _SENTENCE_ENDS)
@@ -70,6 +71,10 @@ class Writer:
         if not position.last_class:
             return ""
         return self._spacing.between(position.last_class, self._class(position, key))
+
+    def _is_protected(self, word: Word) -> bool:
+        segment = self._segment
+        return segment.is_protected(word.source) and segment.copies.item(word.source) == word.number
 
     def _spelt(self, word: Word, shape: Shape, seen: Spelling) -> str:
         segment, language = self._segment, self._side.language
@@ -136,7 +141,8 @@ class Writer:
                 token.text in ".:" and not gap and tokens[left.source + 1].kind is Kind.WORD
             )
             is_code = together and Kind.SIGN not in (token.kind, tokens[right.source].kind)
-            if _keeps_its_spacing(token) or is_inner_sign or is_code:
+            is_phrase = together and self._is_protected(left) and self._is_protected(right)
+            if _keeps_its_spacing(token) or is_inner_sign or is_code or is_phrase:
                 return gap
         if is_right and right.source and _keeps_its_spacing(tokens[right.source]):
             return self._gap_before(right.source)
