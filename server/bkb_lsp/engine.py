@@ -22,12 +22,12 @@ class Engine(event.Listener):  # type: ignore[misc]
         self._thread = ThreadPoolExecutor(1, "engine")
         self._on_compiling = on_compiling
         self._notice: Callable[[], object] | None = None
-        self._busy_until = 0.0
+        self._last_busy = 0.0
         event.register("numba:compile", self)
 
     def hold_back(self) -> None:
         """The translator is at work, so background work must wait."""
-        self._busy_until = monotonic() + _PAUSE
+        self._last_busy = monotonic()
 
     def start(
         self, work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
@@ -51,8 +51,8 @@ class Engine(event.Listener):  # type: ignore[misc]
         finally:
             self.hold_back()
 
-    async def pause(self) -> None:
-        while (wait := self._busy_until - monotonic()) > 0:
+    async def pause(self, seconds: float = _PAUSE) -> None:
+        while (wait := self._last_busy + seconds - monotonic()) > 0:
             await asyncio.sleep(wait)
 
     async def in_a_pause(

@@ -18,6 +18,7 @@ from bkb.learn.config import FILE_NAME
 from bkb.machine.status import VARIABLE
 from bkb_lsp.abilities import Abilities
 from bkb_lsp.files import Files, OpenFile, path_of
+from bkb_lsp.garbage import collect_in_long_pauses
 from bkb_lsp.markdown import Dialect
 from bkb_lsp.positions import UNITS
 from bkb_lsp.server import Server
@@ -53,6 +54,7 @@ def initialize(ls: Server, params: lsp.InitializeParams) -> None:
 
 def initialized(ls: Server, _: lsp.InitializedParams) -> None:
     ls.watcher.watch_workspace()
+    ls.editor.spawn("garbage", collect_in_long_pauses(ls.engine))
 
 
 def shutdown(ls: Server, _: None) -> None:

@@ -1,0 +1,18 @@
+"""A search of all objects for cycles stops the server for 100 ms, so it waits for a pause."""
+
+import asyncio
+import gc
+
+from bkb_lsp.engine import Engine
+
+_LONG_PAUSE = 10  # seconds
+_AT_THE_LATEST = 1000  # collections of younger objects; Python would wait for ten
+
+
+async def collect_in_long_pauses(engine: Engine) -> None:
+    gc.set_threshold(*gc.get_threshold()[:2], _AT_THE_LATEST)
+    while True:
+        await asyncio.sleep(_LONG_PAUSE)
+        await engine.pause(_LONG_PAUSE)
+        if gc.get_count()[-1]:
+            gc.collect()
