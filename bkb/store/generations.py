@@ -6,10 +6,12 @@ A file holds its arrays, then a table of contents in JSON, then that table's off
 import json
 import mmap
 import os
+import sys
 from contextlib import suppress
 from hashlib import file_digest
 from pathlib import Path
 from typing import NamedTuple
+from weakref import finalize
 
 import numpy as np
 from xxhash import xxh3_64
@@ -76,10 +78,7 @@ def map_generation(record: Record, generation: Generation) -> dict[str, Array]:
     except FileNotFoundError as error:
         raise UnusableIndexError(path) from error
     contents = json.loads(mapped[int.from_bytes(mapped[-_OFFSET_BYTES:]) : -_OFFSET_BYTES])
-    return {
-        name: np.ndarray(shape, dtype, mapped, offset)
-        for name, (shape, dtype, offset) in contents.items()
-    }
+    return {name: _array_in(mapped, *place) for name, place in contents.items()}
 
 
 def remove_old_generations(record: Record) -> None:
@@ -97,6 +96,15 @@ def checksum(path: Path) -> str:
 
 def _path(record: Record, number: int) -> Path:
     return record.folder / f"index-{number}.bkb"
+
+
+def _array_in(mapped: mmap.mmap, shape: list[int], dtype: str, offset: int) -> Array:
+    """Its memory is given back once nothing uses it, as when a larger copy has replaced it."""
+    array: Array = np.ndarray(shape, dtype, mapped, offset)
+    start, stop = offset + -offset % mmap.PAGESIZE, offset + array.nbytes
+    if sys.platform != "win32" and (size := stop - stop % mmap.PAGESIZE - start) > 0:
+        finalize(array, mapped.madvise, mmap.MADV_DONTNEED, start, size).atexit = False
+    return array
 
 
 def _write(path: Path, arrays: Arrays) -> None:
