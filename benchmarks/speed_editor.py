@@ -48,15 +48,14 @@ class Editor:
 
     def type(self, text: str) -> None:
         """Insert text at the cursor, and wait for the ghost text after it."""
-        start, text = self.now(), self._layout.escape(text)
-        change = {"range": {"start": self.position, "end": self.position}, "text": text}
-        document = {"uri": self.uri, "version": next(self._numbers)}
-        params = {"textDocument": document, "contentChanges": [change]}
-        self._send(method="textDocument/didChange", params=params)
-        column = self.position["character"] + len(text.encode("utf-16-le")) // 2
-        self.position = {**self.position, "character": column}
+        start = self.now()
+        self._replace("", text)
         self.ask("inlineCompletion", context=_AUTOMATIC)
         self.seconds["key"].append(self.now() - start)
+
+    def erase(self, text: str) -> None:
+        """Delete text that stands before the cursor."""
+        self._replace(text, "")
 
     def ask(self, feature: str, **params: object) -> Any:
         place = {"textDocument": {"uri": self.uri}, "position": self.position}
@@ -81,6 +80,15 @@ class Editor:
         answer = self._await(self._send(id=next(self._numbers), method=method, params=params))
         self.seconds[method.removeprefix("textDocument/")].append(self.now() - start)
         return answer
+
+    def _replace(self, old: str, new: str) -> None:
+        old, new = map(self._layout.escape, (old, new))
+        start = _moved(self.position, -_columns(old))
+        change = {"range": {"start": start, "end": self.position}, "text": new}
+        document = {"uri": self.uri, "version": next(self._numbers)}
+        params = {"textDocument": document, "contentChanges": [change]}
+        self._send(method="textDocument/didChange", params=params)
+        self.position = _moved(start, _columns(new))
 
     def _send(self, **message: Any) -> int:
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()
@@ -108,3 +116,11 @@ class Editor:
         if not headers:
             sys.exit("The server has ended.")
         return json.loads(self.process.stdout.read(int(headers[b"Content-Length"])))
+
+
+def _columns(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _moved(position: dict[str, int], columns: int) -> dict[str, int]:
+    return {**position, "character": position["character"] + columns}

@@ -19,6 +19,7 @@ _KEYS = 20  # typed one by one into each segment; the rest is pasted
 _SITTING = 5  # segments
 _LARGE_FILE = 5_000_000  # bytes
 _POLL = 0.2  # seconds
+_NOISE = 1.1  # how far two timings of the same work may differ
 
 
 def time_server(bench: Bench, report: Report) -> None:
@@ -26,6 +27,10 @@ def time_server(bench: Bench, report: Report) -> None:
     pairs = [*bench.segments, *((f"Now {word} here", "") for word in words)]
     with _editing(bench, PO, pairs) as editor:
         report.figure("ready after starting", editor.now() - editor.started, "s", most=3)
+        for number in range(len(bench.segments)):
+            editor.go_to(number, "source", 1)
+            editor.ask("hover")
+        report.latency("hover in a source that is not entered", editor.seconds.pop("hover"), 30)
         half = len(bench.segments) // 2
         _translate(editor, pairs, range(1, half))
         report.latency("entering the next segment", editor.seconds.pop("prepare"), 100)
@@ -96,19 +101,29 @@ def time_editor_builds(bench: Bench, report: Report) -> None:
 
 
 def time_creep(bench: Bench, count: int, report: Report) -> None:
-    """The second tenth of a sitting against the last. The first one loads what is needed."""
-    pairs, tenth = list(recombined(bench.held_out, count)), count // 10
+    """The same segments are typed, and never confirmed, after a tenth of a sitting and at its end.
+
+    The sitting's own segments would not do: more and more of them have a close example.
+    """
+    probes, tenth = bench.segments, count // 10
+    pairs = [*probes, *recombined(bench.held_out[len(probes) :], count)]
+    numbers = range(len(probes), len(pairs))
     with _editing(bench, PO, pairs) as editor:
         marks = []
-        for start in range(0, 10 * tenth, tenth):
+        for stretch in numbers[:tenth], numbers[tenth:]:
+            _translate(editor, pairs, stretch, keys=3)
+            confirming = milliseconds(editor.seconds["confirm"][-tenth:], 95)
             editor.seconds.clear()
-            _translate(editor, pairs, range(start, start + tenth), keys=3)
+            for number, (_, target) in enumerate(probes):
+                _type(editor, number, target[:_KEYS])
+                editor.erase(target[:_KEYS])
             times = {name: milliseconds(each, 95) for name, each in editor.seconds.items()}
-            marks.append({**times, "memory": megabytes(editor.process.pid, "VmRSS")})
+            memory = megabytes(editor.process.pid, "VmRSS")
+            marks.append({**times, "confirm": confirming, "memory": memory})
     for name in "key", "prepare", "confirm", "memory":
-        early, late = marks[1][name], marks[-1][name]
+        early, late = (mark[name] for mark in marks)
         unit = f"times ({early:.3g} to {late:.3g} {'MB' if name == 'memory' else 'ms, p95'})"
-        report.figure(f"{name} after {count:,} confirmations", late / early, unit, most=1.25)
+        report.figure(f"{name} after {count:,} confirmations", late / early, unit, most=_NOISE)
 
 
 def key_seconds(bench: Bench) -> list[float]:
@@ -155,13 +170,17 @@ def _translate(
 ) -> None:
     for number in numbers:
         target = pairs[number][1]
-        editor.go_to(number)
-        editor.command("prepare")
-        for key in target[:keys]:
-            editor.type(key)
+        _type(editor, number, target[:keys])
         editor.type(target[keys:])
         editor.seconds["key"].pop()
         editor.command("confirm")
+
+
+def _type(editor: Editor, number: int, text: str) -> None:
+    editor.go_to(number)
+    editor.command("prepare")
+    for key in text:
+        editor.type(key)
 
 
 def _time_features(editor: Editor, count: int, report: Report) -> None:
