@@ -20,6 +20,7 @@ from bkb.store.generations import checksum
 from bkb.store.readings import Reading, Staging, Tally, published_readings
 from bkb.store.record import Record
 from bkb.store.sieve import Sieve
+from bkb.threads import meanwhile
 
 if TYPE_CHECKING:
     from bkb.align.pairing import Lexicon
@@ -98,8 +99,10 @@ def _read(job: _Job, source: Source, stamp: str, earlier: Reading | None) -> Rea
     if earlier and earlier.stamp.startswith(_settings(source)) and not sieve.needs_text:
         staging.recall(earlier)
     units = _units(sieve.sift(_items(job, source, staging.known)), tally)
-    while batch := list(islice(units, _BATCH)):
-        staging.add(batch, seen)
+    batch = list(islice(units, _BATCH))
+    while batch:
+        with meanwhile(partial(staging.add, batch, seen)):
+            batch = list(islice(units, _BATCH))
         report(staging.size)
     sieve.conclude(staging.id)
     tally.pairs = staging.size + sieve.confirmed_count

@@ -10,11 +10,12 @@ from xxhash import xxh3_64_intdigest
 
 from bkb.formats.units import Kind, Unit
 from bkb.store.corpus import Entry, Standing
-from bkb.store.record import Record
+from bkb.store.record import Record, insert_rows
 
 _PUBLISHED = "SELECT id FROM readings WHERE is_published"
 _PLANNED = "SELECT value FROM json_each(:readings)"
 _IS_LISTED = "pairs.id IN (SELECT value FROM json_each(:ids))"
+_ADD_PAIRS = "INSERT INTO pairs (id, key, is_term, context, source, target, seen) VALUES {rows}"
 
 # One row for each time that a pair was met. The first four columns put the rows in order of age.
 _SIGHTINGS = """
@@ -135,11 +136,7 @@ def add_pairs(sql: sqlite3.Connection, units: Collection[Unit], seen: float) -> 
             ids[identity] = int(last) + len(new) + 1
             new.append((ids[identity], *identity, unit.source, unit.target, seen))
         found.append(ids[identity])
-    sql.executemany(
-        "INSERT INTO pairs (id, key, is_term, context, source, target, seen)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?)",
-        new,
-    )
+    insert_rows(sql, _ADD_PAIRS, "(?, ?, ?, ?, ?, ?, ?)", new)
     return found
 
 

@@ -8,18 +8,16 @@ import json
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from bkb.formats.units import Known, Notice, Skipped, Unit
 from bkb.store.examples import add_pairs
 from bkb.store.phrases import PhraseFile
-from bkb.store.record import Record
+from bkb.store.record import Record, insert_rows
 
 _MOST_LINES, _MOST_NOTICES = 5, 20
 _SWEEP_BATCH = 20_000  # pair ids
-_ROWS_AT_ONCE = 500  # in one statement, which is quicker than `executemany`
 
 # Of identical units, the newest stays. No date travels as 0, since sqlite3 is slow to bind None.
 _STAGE = """
@@ -32,6 +30,13 @@ _STAGE = """
 _STAGED_ROW = "(?, ?, ?, ?, nullif(?, 0), ?, ?)"
 _DIGESTED = """
     SELECT pair, coalesce(date, 0), codes, digest FROM occurrences WHERE reading = ? AND digest
+"""
+# The order lets SQLite merge the three lists, which is thrice as quick as looking each pair up.
+_LOOSE = """
+    SELECT id FROM pairs WHERE id BETWEEN ? AND ?
+    EXCEPT SELECT pair FROM occurrences WHERE pair BETWEEN ? AND ?
+    EXCEPT SELECT pair FROM confirmations WHERE pair BETWEEN ? AND ?
+    ORDER BY 1
 """
 
 
@@ -123,11 +128,7 @@ class Staging:
                 else (self.id, position, unit.line, *self.known[unit.digest])
                 for position, unit in enumerate(units, self.size)
             ]
-            for first in range(0, len(rows), _ROWS_AT_ONCE):
-                some = rows[first : first + _ROWS_AT_ONCE]
-                sql.execute(
-                    _STAGE.format(rows=",".join([_STAGED_ROW] * len(some))), [*chain(*some)]
-                )
+            insert_rows(sql, _STAGE, _STAGED_ROW, rows)
         self.size += len(units)
 
 
@@ -171,12 +172,8 @@ def sweep(record: Record) -> None:
                 " AND +reading IN (SELECT id FROM readings WHERE NOT is_published)",
                 batch,
             )
-            sql.execute(
-                "DELETE FROM pairs WHERE id BETWEEN ? AND ?"
-                " AND NOT EXISTS (SELECT 1 FROM occurrences WHERE pair = pairs.id)"
-                " AND NOT EXISTS (SELECT 1 FROM confirmations WHERE pair = pairs.id)",
-                batch,
-            )
+            loose = sql.execute(_LOOSE, batch * 3).fetchall()
+            sql.executemany("DELETE FROM pairs WHERE id = ?", loose)
     with record.reading() as sql:
         PhraseFile(record.folder).keep_only(pair for (pair,) in sql.execute("SELECT id FROM pairs"))
     with record.writing() as sql:

@@ -1,11 +1,13 @@
 """The SQLite file that holds a bank's text and the translator's decisions; see schema.sql."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import lru_cache
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
+from threading import RLock
 
 from bkb.errors import BkbError
 from bkb.text.languages import LanguagePair, parse_pair
@@ -18,14 +20,16 @@ _APPLICATION_ID = int.from_bytes(b"bkb ")
 _PATIENCE = 60  # seconds to wait for another process's transaction
 _BULK_CACHE = 1 << 16  # KiB
 _BULK_JOURNAL = 1 << 14  # pages
+_ROWS_AT_ONCE = 4000  # a statement may have 32,766 values
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 
 class Record:
-    """One connection. Any thread may use it, but only one at a time."""
+    """One connection. Threads take turns with it, a transaction at a time."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
+        self._turn = RLock()
         if not is_bank(folder):
             raise BkbError(f"There is no bank in {folder}. Make one with `bkb build`.")
         with _explained(folder):
@@ -90,12 +94,13 @@ class Record:
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:
-        if self._connection.in_transaction:
-            yield
-            return
-        with _explained(self.folder), self._connection:
-            self._connection.execute(begin)
-            yield
+        with self._turn:
+            if self._connection.in_transaction:
+                yield
+                return
+            with _explained(self.folder), self._connection:
+                self._connection.execute(begin)
+                yield
 
     def _identity(self) -> tuple[str, str, str | None]:
         with self.reading() as sql:
@@ -105,6 +110,15 @@ class Record:
                 raise too_new(self.folder)
             source, target, root = sql.execute("SELECT * FROM bank").fetchone()
         return source, target, root
+
+
+def insert_rows(
+    sql: sqlite3.Connection, statement: str, row: str, rows: Sequence[Sequence[object]]
+) -> None:
+    """Fill a statement's `{rows}`. `executemany` would take the interpreter's lock for each."""
+    for first in range(0, len(rows), _ROWS_AT_ONCE):
+        some = rows[first : first + _ROWS_AT_ONCE]
+        sql.execute(statement.format(rows=",".join([row] * len(some))), [*chain(*some)])
 
 
 def is_bank(folder: Path) -> bool:

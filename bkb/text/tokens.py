@@ -99,7 +99,7 @@ def split(text: str, language: Language) -> list[str]:
     """Each token with the spaces before it. Joined, they are the text less its final spaces."""
     if without_gap(text).isalpha() and (text.isascii() or not _HAS_UNSPACED(text)):
         return [text]  # as most chunks are
-    pieces = [found[0] for found in _piece_pattern(language.code).finditer(text)]
+    pieces = [found[0] for found in _piece_pattern(language.code).finditer(text, concurrent=False)]
     if pieces and not without_gap(pieces[-1]):
         pieces.pop()
     if text.isascii() or not _HAS_UNSPACED(text):
@@ -124,7 +124,7 @@ def identify(form: str, language: Language) -> tuple[str, Kind]:
     """The key and the kind of a token."""
     if form.isalpha():
         return language.fold(form), Kind.WORD
-    found = _KINDS.fullmatch(form)
+    found = _KINDS.fullmatch(form, concurrent=False)
     kind = Kind[found.lastgroup] if found and found.lastgroup else Kind.WORD
     if kind is Kind.LONE_TAG:
         kind = _kind_of_tag(form)

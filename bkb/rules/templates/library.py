@@ -24,7 +24,7 @@ _NEIGHBOURS = 3  # that an example is compared with
 _MOST_COUNTED = 24  # examples, for a confidence
 _PRIOR = 0.2  # the confidence of a template before any example is counted
 _TEACHERS_COUNTED = 3  # besides those, since a sample may miss a rare template
-_CACHED = 20_000
+_CACHED = 2048  # examples
 _FULL_STOPS = {".", "。"}
 
 
