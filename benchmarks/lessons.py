@@ -89,7 +89,7 @@ def moments(
     """Until so many tokens are typed."""
     translator, language = Translator(knowledge), knowledge.corpus.target.language
     for source, target in confirming(knowledge, document):
-        evidence, tokens = translator.unprepared(source), tokenize(target, language)
+        evidence, tokens = translator.evidence(source), tokenize(target, language)
         if len(evidence.parts) != 1 or evidence.matches:
             continue
         predictor, end = evidence.predictor, 0

@@ -40,7 +40,7 @@ def keys_from_nothing(languages: LanguagePair, pairs: list[Pair]) -> list[float]
     translator = Translator(learned([], languages))
     counts = np.array(
         [
-            (keys_to_type(target, translator.unprepared(source)), len(target))
+            (keys_to_type(target, translator.evidence(source)), len(target))
             for source, target in confirming(translator.knowledge, pairs)
         ]
     )

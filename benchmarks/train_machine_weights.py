@@ -50,7 +50,7 @@ def decoded_dev(folder: Path, cache: Path) -> Iterator[tuple[tuple, Decoded, str
         translator = Translator(knowledge, consult=remembered(knowledge.corpus.languages, cache))
         for document in (unconfirmed, confirming(knowledge, confirmed)):
             for source, target in document:
-                evidence = translator.unprepared(source)
+                evidence = translator.evidence(source)
                 if len(evidence.parts) == 1 and not evidence.matches:
                     yield (folder.name, size, source), evidence.decoded, target
 

@@ -36,7 +36,7 @@ def moments(knowledge, pairs, cache: Path) -> Iterator[tuple[np.ndarray, int]]:
 
     translator, language = Translator(knowledge, consult=consult), knowledge.corpus.target.language
     for source, target in confirming(knowledge, pairs):
-        evidence = translator.unprepared(source)
+        evidence = translator.evidence(source)
         if len(evidence.parts) != 1 or evidence.matches or not evidence.predictor.opinion:
             continue
         predictor, tokens = evidence.predictor, tokenize(target, language)

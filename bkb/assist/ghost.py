@@ -55,10 +55,12 @@ def prepare(bank: Bank, spot: Spot) -> None:
         bank.prepare(spot.segment.source.text, without=spot.job.without, context=spot.context)
 
 
-def prepare_ahead(bank: Bank, spot: Spot) -> None:
-    following = next(open_after(spot.job, spot.segment, reach=_LOOK_AHEAD), None)
-    if following and len(following.source.text) <= _LONGEST_AHEAD:
-        prepare(bank, spot._replace(segment=following))
+def preparing_ahead(bank: Bank, spot: Spot) -> Iterator[None]:
+    """The steps that prepare the next open segment."""
+    job = spot.job
+    following = next(open_after(job, spot.segment, reach=_LOOK_AHEAD), None)
+    if following and len(source := following.source.text) <= _LONGEST_AHEAD:
+        yield from bank.preparing(source, without=job.without, context=job.context(following))
 
 
 def ask_ahead(bank: Bank, spot: Spot) -> None:

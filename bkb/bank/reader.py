@@ -10,9 +10,10 @@ import numpy as np
 
 from bkb.align.links import Link
 from bkb.bank import lookups
+from bkb.bank.direction import Direction, Task
 from bkb.bank.lookups import Match, TermMatch, Translation, WordLink
 from bkb.bank.patterns import VerbPattern, patterns_of_verb, patterns_of_word, verb_pattern
-from bkb.bank.session import Direction, Session, Task
+from bkb.bank.session import Session
 from bkb.bank.templates import LearnedTemplate, learned_templates, piece_templates
 from bkb.errors import BkbError
 from bkb.formats.limits import MAX_SEGMENT_CHARACTERS, TOO_LONG
@@ -116,15 +117,30 @@ class Reader:
 
     def prepare(self, source: str, *, without: Kinds = _NONE, context: Context = _ANYWHERE) -> None:
         """Do a segment's slow work now, so that its ghost text comes at once."""
+        with self._reading():
+            list(self.preparing(source, without=without, context=context))
+
+    def preparing(
+        self, source: str, *, without: Kinds = _NONE, context: Context = _ANYWHERE
+    ) -> Iterator[None]:
+        """The same in steps, between which other calls may come."""
+        task = Task(within_limit(source), without, context)
         with self._reading() as direction:
-            direction.prepare(Task(within_limit(source), without, context))
+            # Only this takes in a model's late answer, so that no keystroke has to.
+            if (evidence := direction.evidence_at_hand(task)) and evidence.has_missed_the_model:
+                direction.forget_evidence()
+        while True:
+            with self._reading() as direction:
+                if not list(islice(direction.work_on(task).steps, 1)):
+                    return
+            yield
 
     def prepared_draft(
         self, source: str, *, without: Kinds = _NONE, context: Context = _ANYWHERE
     ) -> Suggestion | None:
-        """The draft behind a segment's ghost text, if its slow work is all done."""
+        """The draft behind a segment's ghost text, if the segment has been prepared."""
         with self._reading() as direction:
-            evidence = direction.prepared.get(Task(source, without, context))
+            evidence = direction.evidence_at_hand(Task(source, without, context))
             return evidence.draft if evidence and len(evidence.parts) == 1 else None
 
     def warm_up(self) -> None:
@@ -157,7 +173,7 @@ class Reader:
         from bkb.translate import ghost
 
         with self._reading() as direction:
-            evidence = direction.evidence(Task(within_limit(source), without, context))
+            evidence = direction.work_on(Task(within_limit(source), without, context)).evidence
             return ghost.ghost_text(evidence, before, after)
 
     def alternatives(
@@ -173,7 +189,7 @@ class Reader:
         from bkb.translate import ghost
 
         with self._reading() as direction:
-            evidence = direction.evidence(Task(within_limit(source), without, context))
+            evidence = direction.work_on(Task(within_limit(source), without, context)).evidence
             return ghost.alternatives(evidence, before, after)
 
     def match(

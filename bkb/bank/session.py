@@ -1,68 +1,17 @@
 """An open bank's state, which follows the record whoever changes it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property, partial
 from pathlib import Path
 from threading import RLock
-from typing import TYPE_CHECKING, NamedTuple
 
+from bkb.bank.direction import Direction
 from bkb.bank.machines import Machines
 from bkb.learn.index import Index
 from bkb.learn.progress import OnProgress
 from bkb.machine.status import OnStatus
-from bkb.rules.knowledge import Knowledge
-from bkb.rules.rule import RuleKind
-from bkb.search.query import Context
 from bkb.store.generations import UnusableIndexError, current_generation
 from bkb.store.record import Record
-
-if TYPE_CHECKING:
-    from bkb.translate.evidence import Evidence
-    from bkb.translate.translator import Translator
-
-_PREPARED_SEGMENTS = 4  # each holds a few megabytes
-
-
-class Task(NamedTuple):
-    """A segment, and how it is to be translated."""
-
-    source: str
-    without: frozenset[RuleKind]
-    context: Context
-
-
-class Direction:
-    """What serves one direction of one generation."""
-
-    def __init__(
-        self, knowledge: Knowledge, machines: Machines, weights: Mapping[str, float] | None = None
-    ) -> None:
-        self.knowledge = knowledge
-        self._consult = partial(machines.consult, knowledge.corpus.languages)
-        self._weights = weights
-        self.prepared: dict[Task, Evidence] = {}  # the least lately used first
-
-    @cached_property
-    def translator(self) -> "Translator":
-        from bkb.translate.translator import Translator  # matches and searches do without it
-
-        return Translator(self.knowledge, self._weights, self._consult)
-
-    def evidence(self, task: Task) -> "Evidence":
-        source, without, context = task
-        found = self.prepared.pop(task, None)
-        found = found or self.translator.evidence(source, without=without, context=context)
-        self.prepared[task] = found
-        if len(self.prepared) > _PREPARED_SEGMENTS:
-            del self.prepared[next(iter(self.prepared))]
-        return found
-
-    def prepare(self, task: Task) -> None:
-        """Only this takes in a model's late answer, so that no keystroke has to."""
-        if self.evidence(task).has_missed_the_model:
-            self.prepared.clear()
-            self.evidence(task)
 
 
 class Session:
@@ -129,7 +78,7 @@ class Session:
     def _forget_evidence(self) -> None:
         self.version += 1
         for direction in self._directions:
-            direction.prepared.clear()
+            direction.forget_evidence()
 
     def _load(self) -> None:
         self.index = self._sound_index()

@@ -56,7 +56,7 @@ def evaluate(
     translator, keys, counts = Translator(knowledge, weights), [], []
     for done, example in enumerate(typed):
         progress(Progress(Stage.DRAFTING, done / len(typed)))
-        evidence, target = translator.unprepared(example.source), example.target
+        evidence, target = translator.evidence(example.source), example.target
         match = _best_match(knowledge.corpus, example.source)
         edits = min(1 + Levenshtein.distance(match, target), len(target))
         keys.append((keys_to_type(target, evidence), edits))

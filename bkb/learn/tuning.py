@@ -154,6 +154,6 @@ def _tried(document: list[int]) -> list[int]:
 def _decoded(translator: Translator, examples: set[int]) -> Iterator[tuple[int, Decoded]]:
     """Hidden examples' sources, less those that the rest holds exactly."""
     for example in sorted(examples):
-        evidence = translator.unprepared(translator.knowledge.corpus.source.text(example))
+        evidence = translator.evidence(translator.knowledge.corpus.source.text(example))
         if 0 < len(evidence.query.tokens) <= _LONGEST and not evidence.matches:
             yield example, evidence.decoded

@@ -11,6 +11,7 @@ from bkb.rules.knowledge import Knowledge
 from bkb.rules.rule import RuleKind
 from bkb.rules.segment import Segment
 from bkb.rules.sources import rules_for
+from bkb.rules.table import RuleTable
 from bkb.search.fuzzy import exact_matches
 from bkb.search.query import Context, Query
 from bkb.text.tokens import SPACES
@@ -71,12 +72,18 @@ class Evidence:
         return self.query.text[self.parts[-1].end :]
 
     @cached_property
+    def segment(self) -> Segment:
+        """Only for a segment of one part, as are the next three."""
+        setting = self._setting
+        return Segment(self.knowledge, self.query.text, setting.consult, setting.context.protected)
+
+    @cached_property
+    def rules(self) -> RuleTable:
+        return rules_for(self.segment, self._setting.without)
+
+    @cached_property
     def decoded(self) -> Decoded:
-        """Only for a segment of one part."""
-        weights, without, context, consult = self._setting
-        segment = Segment(self.knowledge, self.query.text, consult, context.protected)
-        weights = weights_for(segment, weights)
-        return Decoded(segment, rules_for(segment, without), weights)
+        return Decoded(self.segment, self.rules, weights_for(self.segment, self._setting.weights))
 
     @cached_property
     def predictor(self) -> Predictor:
@@ -86,7 +93,7 @@ class Evidence:
     def has_missed_the_model(self) -> bool:
         """Whether a model's answer came only after the work was done without it."""
         parts = [self] if len(self.parts) == 1 else self._of_parts.values()
-        late = (each for each in parts if each.decoded.segment.hypotheses is None)
+        late = (each for each in parts if each.segment.hypotheses is None)
         return any(self._setting.consult(Request(each.query.text.strip(SPACES))) for each in late)
 
     @cached_property

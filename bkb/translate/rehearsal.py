@@ -13,4 +13,5 @@ def rehearse(languages: LanguagePair) -> None:
     corpus = Corpus(languages)
     corpus.add([Entry(0, "first second", "third fourth")], [[Link(0, 0, 1), Link(1, 1, 1)]])
     evidence = Translator(Knowledge(corpus, LinkModel(languages))).evidence("first fifth")
-    ghost_text(evidence, "third fo")
+    for typed in "", "third fo":
+        ghost_text(evidence, typed)

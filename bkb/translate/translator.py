@@ -1,6 +1,6 @@
 """The door to drafts, and to the evidence that ghost text is made from."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from bkb.machine.hypothesis import Consult, no_model
@@ -34,7 +34,8 @@ class Translator:
         without: frozenset[RuleKind] = frozenset(),
         context: Context = _ANYWHERE,
     ) -> list[Suggestion]:
-        return list(islice(self.unprepared(source, without, context).suggestions(), alternatives))
+        evidence = self.evidence(source, without=without, context=context)
+        return list(islice(evidence.suggestions(), alternatives))
 
     def evidence(
         self,
@@ -43,16 +44,16 @@ class Translator:
         without: frozenset[RuleKind] = frozenset(),
         context: Context = _ANYWHERE,
     ) -> Evidence:
-        """Do the work for a segment's first key ahead of time."""
-        evidence = self.unprepared(source, without, context)
-        if evidence.parts:
-            evidence.of_part(0).predictor  # noqa: B018
-            ghost_text(evidence, "")
-        return evidence
-
-    def unprepared(
-        self, source: str, without: frozenset[RuleKind] = frozenset(), context: Context = _ANYWHERE
-    ) -> Evidence:
-        """Evidence that works each thing out only when it is asked for."""
+        """It works each thing out only when it is asked for."""
         consult = no_model if RuleKind.MACHINE in without else self._consult
         return Evidence(self.knowledge, source, Setting(self.weights, without, context, consult))
+
+
+def preparation(evidence: Evidence) -> Iterator[object]:
+    """The work for a segment's first key, in steps of about equal length."""
+    if evidence.parts:
+        first = evidence.of_part(0)
+        yield first.rules
+        yield first.decoded
+        yield first.predictor
+        yield ghost_text(evidence, "")

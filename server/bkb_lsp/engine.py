@@ -67,6 +67,15 @@ class Engine(event.Listener):  # type: ignore[misc]
             for result in done:
                 yield result
 
+    async def finish_in_pauses(self, steps: Iterator[None]) -> None:
+        async for _ in self.in_slices(steps):
+            pass
+
+    async def finish_soon(self, steps: Iterator[None]) -> None:
+        """Without waiting for a pause. Other calls still come in between the steps."""
+        while await self.run(_slice, steps):
+            pass
+
     def on_start(self, _: event.Event) -> None:
         if notice := self._notice:
             self._notice = None

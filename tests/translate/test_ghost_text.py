@@ -126,3 +126,13 @@ def test_any_text_gets_a_sound_answer(bank, source, before, after):
             for piece in found.pieces:
                 assert all(0 <= low <= high <= len(found.text) for low, high in piece.target)
                 assert all(0 <= low < high <= len(text) for low, high in piece.source)
+
+
+def test_a_confirmation_between_the_steps_of_preparing_is_taken_in(tmp_path):
+    with bank_of(tmp_path, GAPPED) as bank:
+        steps = bank.preparing(SOURCE)
+        next(steps)
+        bank.confirm(SOURCE, "Die Liste drucken.")
+        assert bank.prepared_draft(SOURCE) is None
+        assert len(list(steps)) > 1
+        assert bank.prepared_draft(SOURCE).text == ghost(bank, "$0") == "Die Liste drucken."

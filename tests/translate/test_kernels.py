@@ -139,7 +139,7 @@ def test_the_decoder_finds_the_order_that_a_full_search_does(knowledge, words):
 
 @given(SOURCES)
 def test_no_drawn_derivation_beats_the_best(knowledge, words):
-    decoded = Translator(knowledge).unprepared(" ".join(words)).decoded
+    decoded = Translator(knowledge).evidence(" ".join(words)).decoded
     weights = decoded.grammar.weights
     scores = [each.values @ weights for each in decoded.sample(20, 2.0)]
     assert max(scores) <= decoded.best().values @ weights + 1e-3

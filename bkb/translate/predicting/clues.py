@@ -16,7 +16,7 @@ from bkb.rules.segment import FIRST_LITERAL, Segment
 from bkb.rules.table import RuleTable
 from bkb.search.lexicon import backward, forward, linked_words
 from bkb.search.neighbours import latest_confirmed
-from bkb.store.corpus import View
+from bkb.store.corpus import View, linked_count
 from bkb.store.vocabulary import ABSENT, BOUNDARY, FIRST_WORD, UNKNOWN
 from bkb.translate.decoding.chart import BUILT_IN
 from bkb.translate.decoding.decoder import Decoded
@@ -215,8 +215,8 @@ def _read_links(corpus: View, words: Ints, clues: Clues) -> None:
         if FIRST_WORD <= number < FIRST_LITERAL:
             clues.unlinked[index] = backward(corpus, BOUNDARY, number)
             for token, word in enumerate(words):
-                chance = forward(corpus, word, number)
-                if chance:
+                if linked_count(corpus, word, number):
+                    chance = forward(corpus, word, number)
                     clues.affinities[Affinity.FORWARD.value, token, index] = chance
                     chance = backward(corpus, word, number)
                     clues.affinities[Affinity.BACKWARD.value, token, index] = chance

@@ -99,7 +99,7 @@ async def _confirm_one(ls: Server, at: At) -> tuple[Snapshot, Change]:
     change = await ls.engine.run(drafting.confirm, bank, spot.job, spot.segment)
     _after_confirming(ls, file)
     # What was worked out ahead did not know this pair, so it is done again while the cursor moves.
-    ls.editor.spawn("ahead", ls.engine.run(ghost.prepare_ahead, bank, spot))
+    ls.editor.spawn("ahead", ls.engine.finish_soon(ghost.preparing_ahead(bank, spot)))
     if ls.editor.abilities.applies_edits:
         ls.editor.spawn("propagate", _offer_to_fill(ls, bank, file, spot.segment))
     return snapshot, change

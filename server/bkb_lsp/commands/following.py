@@ -54,6 +54,7 @@ async def prepare(ls: Server, at: At) -> bool | None:
     if (cursor := at.find(ls)) is None:
         return None
     file, _, spot = cursor
+    ls.editor.cancel("ahead")
     ls.surveys.leave(file, spot.segment.number)
     bank = await ls.banks.ready(spot.job)
     await ls.engine.run(ghost.prepare, bank, spot)
@@ -61,7 +62,7 @@ async def prepare(ls: Server, at: At) -> bool | None:
     is_late = await ls.machines.wait(bank, spot.job, spot.segment.source.text)
     if ls.machines.name:
         await ls.engine.run(ghost.prepare, bank, spot)
-    ls.editor.spawn("ahead", ls.engine.in_a_pause(ghost.prepare_ahead, bank, spot))
+    ls.editor.spawn("ahead", ls.engine.finish_in_pauses(ghost.preparing_ahead(bank, spot)))
     return is_late or None
 
 
