@@ -61,7 +61,7 @@ class Session:
         self.machines.close()
         with self._lock:
             self.record.close()
-            self._serve(())
+            self._directions = ()
             self.index = Index(self.record)  # lets go of the mapped file
 
     def _catch_up(self) -> None:
@@ -83,14 +83,11 @@ class Session:
     def _load(self) -> None:
         self.index = self._sound_index()
         corpus = self.index.corpus
-        forward = Direction(self.index.knowledge(corpus), self.machines, self.index.weights)
-        self._serve((forward, Direction(self.index.knowledge(corpus.reversed()), self.machines)))
+        self._directions = (
+            Direction(self.index.knowledge(corpus), self.machines, self.index.weights),
+            Direction(self.index.knowledge(corpus.reversed()), self.machines),
+        )
         self.version += 1
-
-    def _serve(self, directions: tuple[Direction, ...]) -> None:
-        for old in self._directions:
-            old.knowledge.drop_derived()
-        self._directions = directions
 
     def _sound_index(self) -> Index:
         generation = current_generation(self.record)

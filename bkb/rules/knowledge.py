@@ -33,10 +33,6 @@ class Knowledge:
             self._derived[make] = make(self)
         return cast(Derived, self._derived[make])
 
-    def drop_derived(self) -> None:
-        """They refer back to this, so they would keep its corpus until a search for cycles."""
-        self._derived.clear()
-
     def correction(self, source: str, target: str) -> Structure | None:
         """The links and heads that the translator has given a pair, if they have."""
         if not self.corpus.view.is_reversed:

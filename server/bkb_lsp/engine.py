@@ -23,6 +23,7 @@ class Engine(event.Listener):  # type: ignore[misc]
         self._on_compiling = on_compiling
         self._notice: Callable[[], object] | None = None
         self._last_busy = 0.0
+        self.has_worked = asyncio.Event()
         event.register("numba:compile", self)
 
     def hold_back(self) -> None:
@@ -34,6 +35,7 @@ class Engine(event.Listener):  # type: ignore[misc]
     ) -> asyncio.Future[Result]:
         """Queue a call at once, behind all that were started before."""
         loop = asyncio.get_running_loop()
+        self.has_worked.set()
 
         def call() -> Result:
             self._notice = partial(loop.call_soon_threadsafe, lambda: self._on_compiling(result))  # type: ignore[arg-type]

@@ -10,9 +10,10 @@ _AT_THE_LATEST = 1000  # collections of younger objects; Python would wait for t
 
 
 async def collect_in_long_pauses(engine: Engine) -> None:
+    """What it finds is little, but for the old index after a rebuild."""
     gc.set_threshold(*gc.get_threshold()[:2], _AT_THE_LATEST)
-    while True:
+    while await engine.has_worked.wait():
         await asyncio.sleep(_LONG_PAUSE)
         await engine.pause(_LONG_PAUSE)
-        if gc.get_count()[-1]:
-            gc.collect()
+        engine.has_worked.clear()
+        gc.collect()

@@ -55,6 +55,9 @@ async def running_editor(root, encoding="utf-16", capabilities=None, **options):
     try:
         yield editor
     finally:
+        for answer in editor.offers.values():  # pygls cannot end with a question still open
+            if not answer.done():
+                answer.set_result(None)
         await editor.client.shutdown_session()
         await editor.client.stop()
 

@@ -8,7 +8,9 @@ from lsprotocol import types as lsp
 from markdown_it import MarkdownIt
 from pygls.exceptions import JsonRpcException
 
-from tests.server.client import until
+from tests.bank.helpers import tmx
+from tests.rules.test_templates import COMPOUNDS
+from tests.server.client import catalog, running_editor, until
 
 
 def plain(hover):
@@ -162,3 +164,15 @@ async def test_corrected_trees_change_the_next_suggestion_and_outlive_a_rebuild(
     assert (await po(("herons", "$0")).suggestions())[0].lower() == "karmin"
     with pytest.raises(JsonRpcException, match="no word 9"):
         await page.run("link", id=example, source=9, target=0)
+
+
+async def test_a_template_is_named_and_in_a_long_segment_once_that_is_prepared(tmp_path):
+    tmx(tmp_path / "memory.tmx", COMPOUNDS)
+    source, line = "show ta$0ble size", "Template: table size → Tabellengröße"
+    async with running_editor(tmp_path.resolve()) as editor:
+        await editor.open("first.po", catalog(("show", "$0"))).run("prepare")
+        assert line in await editor.open("short.po", catalog((source, ""))).hover()
+        page = editor.open("long.po", catalog((source + ", show" * 10, "")))
+        assert "Template" not in await page.hover()
+        await page.run("prepare")
+        assert line in await page.hover()
