@@ -43,7 +43,7 @@ def check_segment(
         *check_links(source, target),
         *check_spaces(source, target),
         *check_punctuation(source, target),
-        *(_against_bank(source, target, knowledge) if knowledge else ()),
+        *(_against_bank(source, target, segment, knowledge) if knowledge else ()),
     ]
 
 
@@ -59,9 +59,12 @@ def check_document(
     return merge(own, check_consistency(document), key=lambda each: each[0].number)
 
 
-def _against_bank(source: Text, target: Text, knowledge: "Knowledge") -> list[Finding]:
+def _against_bank(
+    source: Text, target: Text, segment: Segment, knowledge: "Knowledge"
+) -> list[Finding]:
     # These load the engine, which checking without a bank is quicker without.
     from bkb.checks.omissions import check_omissions
     from bkb.checks.terms import check_terms
 
-    return [*check_terms(source, target, knowledge), *check_omissions(source, target, knowledge)]
+    terms = check_terms(source, target, segment.protected, knowledge)
+    return [*terms, *check_omissions(source, target, knowledge)]

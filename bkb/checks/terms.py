@@ -1,6 +1,6 @@
 """Where the source has a glossary term, the translation should have one of its counterparts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from bkb.checks.findings import Finding, Severity, Text, quoted
@@ -9,6 +9,7 @@ from bkb.rules.knowledge import Knowledge
 from bkb.rules.terms import terms_in
 from bkb.search.query import Query
 from bkb.text.accents import without_accents
+from bkb.text.protection import Span, overlaps
 from bkb.text.stems import stem
 from bkb.text.tokens import Kind, is_unspaced, tokenize
 
@@ -16,13 +17,15 @@ _SHORTEST_ROOT = 4
 _LONGEST_ENDING = 2
 
 
-def check_terms(source: Text, target: Text, knowledge: Knowledge) -> Iterator[Finding]:
+def check_terms(
+    source: Text, target: Text, protected: Sequence[Span], knowledge: Knowledge
+) -> Iterator[Finding]:
     corpus = knowledge.corpus
     hits = terms_in(knowledge, Query(corpus.source, source.text))
     for (first, last), same_place in groupby(hits, key=lambda hit: (hit.start, hit.end)):
         terms = list(dict.fromkeys(corpus.target.text(hit.example) for hit in same_place))
-        if not any(_uses(target, term) for term in terms):
-            start, stop = source.tokens[first].start, source.tokens[last - 1].end
+        start, stop = source.tokens[first].start, source.tokens[last - 1].end
+        if not (overlaps(protected, start, stop) or any(_uses(target, term) for term in terms)):
             choices = " or ".join(map(quoted, terms))
             message = f"The glossary translates {quoted(source.text[start:stop])} as {choices}."
             yield Finding(Severity.WARNING, "term", message, Side.SOURCE, start, stop)

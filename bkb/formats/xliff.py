@@ -174,7 +174,7 @@ def _segment(text: str, slot: Slot, protection: Protection, unit: _About) -> Seg
         fault=markup.ILL_FORMED if reader.is_ill_formed else "",
         codes=reader.codes(),
         date=marks.date,
-        protected=protection.spans_in(source.text),
+        protected=protection.spans_in(source),
         is_equivalent=marks.is_equivalent,
     )
 

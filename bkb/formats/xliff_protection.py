@@ -4,11 +4,13 @@ import re
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from bkb.formats import markup
 from bkb.formats.markup import Element
+from bkb.formats.segments import Passage
 from bkb.formats.xliff_slots import Slot
+from bkb.text.protection import Span
 
 _ANNOTATION = re.compile(r"translate\s*=|protected")
+_TRIMMED = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 _HOLDERS_OF_TEXT = {"mrk", "g", "pc"}
 
 # What the unit and each annotation that is open say, the innermost last: whether to leave it alone.
@@ -17,16 +19,13 @@ _Verdicts = dict[Hashable, bool]
 
 class Protection(NamedTuple):
     is_locked: bool
-    runs: Sequence[tuple[str, bool]] = ()  # of the source's text, and whether each has to stay
+    kept: Sequence[Span] = ()  # in the unit's text: what a translation has to keep
 
-    def spans_in(self, source: str) -> tuple[tuple[int, int], ...]:
-        """Where the runs that have to stay stand in the text that was read from the source."""
-        spans, end = [], 0
-        for words, is_kept in self.runs:
-            if (start := source.find(words, end)) >= 0:
-                end = start + len(words)
-                spans += [(start, end)] * is_kept
-        return tuple(spans)
+    def spans_in(self, source: Passage) -> tuple[Span, ...]:
+        """The same in the text that was read from the source, less the white space around them."""
+        spans = (map(source.text_offset, span) for span in self.kept)
+        found = (_TRIMMED.search(source.text, *span) for span in spans)
+        return tuple(each.span() for each in found if each)
 
 
 def is_locked(attributes: dict[str, str], is_inherited: bool) -> bool:
@@ -44,16 +43,17 @@ def protections(
     verdicts: _Verdicts = {unit.start: is_unit_locked}
     found = {}
     for source in sorted(sources, key=lambda source: source.start):
-        runs = [(words, is_kept) for words, is_kept in _runs(text, source, verdicts) if words]
-        found[source.start] = Protection(is_unit_locked and all(kept for _, kept in runs), runs)
+        runs = [run for run in _runs(text, source, verdicts) if _TRIMMED.search(text, *run[0])]
+        kept = [span for span, is_kept in runs if is_kept]
+        found[source.start] = Protection(is_unit_locked and len(kept) == len(runs), kept)
     return [found[slot.source.start] for slot in slots]
 
 
-def _runs(text: str, element: Element, verdicts: _Verdicts) -> Iterator[tuple[str, bool]]:
+def _runs(text: str, element: Element, verdicts: _Verdicts) -> Iterator[tuple[Span, bool]]:
     """The text between an element's tags, and whether it is to be left alone."""
 
-    def run(start: int, stop: int) -> tuple[str, bool]:
-        return markup.unescape(text[start:stop]).strip(), next(reversed(verdicts.values()))
+    def run(start: int, stop: int) -> tuple[Span, bool]:
+        return (start, stop), next(reversed(verdicts.values()))
 
     done = element.inner_start
     for child in element.children:

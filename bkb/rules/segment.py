@@ -19,6 +19,7 @@ from bkb.store.corpus import linked_count
 from bkb.store.counts import ANY
 from bkb.store.side import UNLINKED
 from bkb.store.vocabulary import UNKNOWN, is_mask
+from bkb.text.protection import Span, overlaps
 from bkb.text.tokens import SPACES, Kind, Token, identify
 
 # A literal is a target token that is written as it stands: a placeable, or a word that no example
@@ -33,7 +34,7 @@ class Segment:
         knowledge: Knowledge,
         text: str,
         consult: Consult = no_model,
-        protected: Sequence[tuple[int, int]] = (),
+        protected: Sequence[Span] = (),
     ) -> None:
         self.knowledge = knowledge
         self.consult = consult
@@ -134,11 +135,11 @@ class Segment:
         return words
 
 
-def _phrases_over(tokens: list[Token], spans: Sequence[tuple[int, int]]) -> list[range]:
+def _phrases_over(tokens: list[Token], spans: Sequence[Span]) -> list[range]:
     """Each run of tokens that some spans of characters reach into."""
 
     def is_reached(index: int) -> bool:
-        return any(start < tokens[index].end and tokens[index].start < end for start, end in spans)
+        return overlaps(spans, tokens[index].start, tokens[index].end)
 
     groups = groupby(range(len(tokens)), is_reached) if spans else ()
     runs = (list(run) for is_inside, run in groups if is_inside)

@@ -55,7 +55,9 @@ def _term_index(knowledge: Knowledge) -> TermIndex:
 
 
 def _can_be_used(segment: Segment, span: tuple[int, int], words: list[int]) -> bool:
-    """A term with placeables may not fit the segment's, so it is offered but not enforced."""
+    """Not on protected words. A term with placeables may not fit, so it is only offered."""
+    if any(map(segment.is_protected, range(*span))):
+        return False
     source = segment.query.words[span[0] : span[1]].tolist()
     return not any(word >= FIRST_LITERAL or is_mask(word) for word in source + words)
 

@@ -14,6 +14,7 @@ from bkb.rules.sources import rules_for
 from bkb.rules.table import RuleTable
 from bkb.search.fuzzy import exact_matches
 from bkb.search.query import Context, Query
+from bkb.text.protection import lost_phrases, overlaps
 from bkb.text.tokens import SPACES
 from bkb.translate.decoding.decoder import Decoded
 from bkb.translate.decoding.features import weights_for
@@ -55,7 +56,7 @@ class Evidence:
             text = corpus.target.text(example)
             if corpus.source.text(example) != source:
                 text = self.before + text.strip(SPACES) + self.after
-            if not all(source[slice(*span)] in text for span in self._setting.context.protected):
+            if lost_phrases(source, self._setting.context.protected, text):
                 continue
             ids = (int(corpus.ids[example]),)
             piece = Piece(RuleKind.MATCH, ((0, len(source)),), ((0, len(text)),), ids)
@@ -122,7 +123,7 @@ class Evidence:
 
     def _new_part(self, index: int) -> "Evidence":
         (start, end, _), context = self.parts[index], self._setting.context
-        own = ((low, high) for low, high in context.protected if low < end and start < high)
+        own = (span for span in context.protected if overlaps([span], start, end))
         protected = tuple((max(low - start, 0), high - start) for low, high in own)
         setting = self._setting._replace(context=replace(context, protected=protected))
         source = self.query.text[start:end]
@@ -135,7 +136,7 @@ class Evidence:
         texts, pieces, written, confidence, done = [], list[Piece](), 0, 0.0, 0
         for index, (start, end, _) in enumerate(self.parts):
             best, gap = self._new_part(index).draft, source[done:start]
-            if index:
+            if index and not overlaps(self._setting.context.protected, done, start):
                 gap = gap_between_sentences(gap, corpus.languages)
             pieces += (piece.shifted(start, written + len(gap)) for piece in best.pieces)
             texts.append(gap + best.text)

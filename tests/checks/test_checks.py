@@ -196,6 +196,21 @@ def test_a_translation_may_ask_for_its_own_digits():
     assert [finding.code for finding in check("%s", "%Id", "fa")] == ["placeholder-changed"]
 
 
+@pytest.mark.parametrize(
+    ("source", "spans", "target", "is_kept"),
+    [
+        ("Start", [(0, 5)], "Starten", False),
+        ("Start", [(0, 5)], "Start-Menü", True),
+        ("Start", [(0, 5)], "按Start键", True),
+        ("Starts", [(0, 5)], "Starten", True),
+        ("a a", [(0, 1), (2, 3)], "a b", False),
+    ],
+)
+def test_a_protected_phrase_is_sought_whole_and_counted(source, spans, target, is_kept):
+    codes = [finding.code for finding in check(source, target, protected=tuple(spans))]
+    assert ("protected" not in codes) == is_kept
+
+
 def test_a_protected_phrase_has_to_stay():
     assert check("Press Start", "Start drücken", protected=((6, 11),)) == []
     (finding,) = check("Press Start", "Anfang drücken", protected=((6, 11),))

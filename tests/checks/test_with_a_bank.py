@@ -8,10 +8,11 @@ from bkb.checks import check_segment
 from bkb.formats import Passage, Segment, State
 
 
-def findings(bank, source, target):
+def findings(bank, source, target, protected=()):
     sides = (Passage(text, 0, len(text)) for text in (source, target))
+    segment = Segment(*sides, State.TRANSLATED, protected=protected)
     with bank.knowledge() as knowledge:
-        found = check_segment(Segment(*sides, State.TRANSLATED), bank.languages, knowledge)
+        found = check_segment(segment, bank.languages, knowledge)
     return [(finding.code, source[finding.start : finding.stop]) for finding in found]
 
 
@@ -41,3 +42,10 @@ def test_a_clause_that_was_left_out_is_marked(tmp_path):
     assert code == "omission"
     assert "clean the control panel" in marked
     assert "lid" not in marked
+
+
+def test_a_protected_word_needs_no_term(tmp_path):
+    with Bank.create(tmp_path / "bank", ("en", "de")) as bank:
+        bank.add_term("page", "Blatt")
+        assert findings(bank, "the page", "die page") == [("term", "page")]
+        assert findings(bank, "the page", "die page", protected=((4, 8),)) == []

@@ -217,6 +217,8 @@ def test_a_target_that_is_not_equivalent_is_done_but_not_learned(tmp_path):
     ("text", "expected"),
     [
         (unit('<source>a <mrk mtype="protected">B&amp;C</mrk> d</source>'), [("B&C",)]),
+        (unit('<source>a<mrk mtype="protected"> <![CDATA[b<]]> </mrk>d</source>'), [("b<",)]),
+        (unit('<source>a <mrk mtype="protected">b\r\n<!--c-->d</mrk></source>'), [("b\nd",)]),
         (parts('a <pc id="1"><mrk id="m" translate="no">b</mrk></pc> c'), [("b",)]),
         (parts('a <sm id="m" translate="no"/>b', 'c<em startRef="m"/> d'), [("b",), ("c",)]),
         (parts('a <ph id="1" translate="no"/> b'), [()]),

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bkb.bank import Context
-from tests.translate.helpers import GAPPED
+from tests.translate.helpers import GAPPED, bank_of
 
 
 def unmarked(marked):
@@ -46,6 +46,18 @@ def test_an_exact_match_that_translates_the_phrase_is_not_used(bank):
 def test_a_phrase_is_kept_in_a_later_part_of_a_long_segment(bank):
     text = draft(bank, "Print the small list. " * 20 + "Print the small [list].")
     assert text == "Drucke die kleine Liste. " * 20 + "Drucke die kleine list."
+
+
+def test_protection_overrules_a_term_that_it_cuts_into(tmp_path):
+    with bank_of(tmp_path, GAPPED, glossary=[("small list", "Zettel")]) as bank:
+        assert "Zettel" in draft(bank, "Print the small list.")
+        assert draft(bank, "Print the small [list].") == "Drucke die kleine list."
+
+
+def test_a_phrase_across_parts_keeps_its_spaces_in_chinese(tmp_path):
+    phrase = " ".join(["Print the list."] * 20)
+    with bank_of(tmp_path, [("Print the list.", "打印列表。")], target="zh") as bank:
+        assert draft(bank, f"[{phrase}]") == phrase
 
 
 def test_ghost_text_offers_the_copy(bank):

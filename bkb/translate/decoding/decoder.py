@@ -44,6 +44,8 @@ class Decoded:
         self.values[:BUILT_IN] = 0
         self.grammar = _grammar(segment, self.table, self.values @ weights[len(Joint) :], weights)
         self._chart, self._top = search(self.grammar)
+        # Kernels check no bounds, and would take the empty cell for a translation.
+        assert self._top, "some token has no rule"
 
     def best(self) -> Derivation:
         return self.sample(1, temperature=0)[0]
