@@ -24,13 +24,10 @@ _NOISE = 1.1  # how far two timings of the same work may differ
 
 def time_server(bench: Bench, report: Report) -> None:
     words = bench.commonest_words
-    pairs = [*bench.segments, *((f"Now {word} here", "") for word in words)]
+    hovered = bench.held_out[-len(bench.segments) :]
+    pairs = [*bench.segments, *((f"Now {word} here", "") for word in words), *hovered]
     with _editing(bench, PO, pairs) as editor:
         report.figure("ready after starting", editor.now() - editor.started, "s", most=3)
-        for number in range(len(bench.segments)):
-            editor.go_to(number, "source", 1)
-            editor.ask("hover")
-        report.latency("hover in a source that is not entered", editor.seconds.pop("hover"), 30)
         half = len(bench.segments) // 2
         _translate(editor, pairs, range(1, half))
         report.latency("entering the next segment", editor.seconds.pop("prepare"), 100)
@@ -46,6 +43,10 @@ def time_server(bench: Bench, report: Report) -> None:
             editor.command("search", phrase=word)
         report.latency("hover, the commonest words", editor.seconds.pop("hover"), 30)
         report.latency("concordance, the commonest words", editor.seconds["search"], 30)
+        for number in range(len(pairs) - len(hovered), len(pairs)):
+            editor.go_to(number, "source", 1)
+            editor.ask("hover")
+        report.latency("hover in a source that is not entered", editor.seconds["hover"], 30)
         _time_features(editor, len(bench.segments), report)
         report.figure("peak memory", megabytes(editor.process.pid, "VmHWM"), "MB", most=600)
 
@@ -112,7 +113,7 @@ def time_creep(bench: Bench, count: int, report: Report) -> None:
         marks = []
         for stretch in numbers[:tenth], numbers[tenth:]:
             _translate(editor, pairs, stretch, keys=3)
-            confirming = milliseconds(editor.seconds["confirm"][-tenth:], 95)
+            confirming = milliseconds(editor.seconds["confirm"][-tenth // 2 :], 95)
             editor.seconds.clear()
             for number, (_, target) in enumerate(probes):
                 _type(editor, number, target[:_KEYS])

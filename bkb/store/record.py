@@ -20,7 +20,7 @@ _APPLICATION_ID = int.from_bytes(b"bkb ")
 _PATIENCE = 60  # seconds to wait for another process's transaction
 _BULK_CACHE = 1 << 16  # KiB
 _BULK_JOURNAL = 1 << 14  # pages
-_ROWS_AT_ONCE = 4000  # a statement may have 32,766 values
+_ROWS_AT_ONCE = 4096  # a statement may have 32,766 values
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 
@@ -116,9 +116,11 @@ def insert_rows(
     sql: sqlite3.Connection, statement: str, row: str, rows: Sequence[Sequence[object]]
 ) -> None:
     """Fill a statement's `{rows}`. `executemany` would take the interpreter's lock for each."""
-    for first in range(0, len(rows), _ROWS_AT_ONCE):
-        some = rows[first : first + _ROWS_AT_ONCE]
-        sql.execute(statement.format(rows=",".join([row] * len(some))), [*chain(*some)])
+    while rows:
+        # Powers of two, since the connection keeps each distinct statement, and these are large.
+        size = min(1 << len(rows).bit_length() - 1, _ROWS_AT_ONCE)
+        sql.execute(statement.format(rows=",".join([row] * size)), [*chain(*rows[:size])])
+        rows = rows[size:]
 
 
 def is_bank(folder: Path) -> bool:

@@ -6,7 +6,7 @@ import gc
 from bkb_lsp.engine import Engine
 
 _LONG_PAUSE = 10  # seconds
-_AT_THE_LATEST = 1000  # collections of younger objects; Python would wait for ten
+_AT_THE_LATEST = 1000  # collections of younger objects, in place of ten
 
 
 async def collect_in_long_pauses(engine: Engine) -> None:
